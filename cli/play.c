@@ -49,8 +49,8 @@ static bool add_cue(player *show, const char *text, sentence *error)
                     format_quoted(text).text);
     cue entry = {.action = colon + 1};
     time_style unused;
-    if (!parse_duration("at", word_of("%.*s", (int)(colon - text), text).text, &entry.at, &unused,
-                        error))
+    if (!parse_ticks("at", word_of("%.*s", (int)(colon - text), text).text, &entry.at, &unused,
+                     error))
         return false;
     size_t place = show->cue_count++;
     for (; place > 0 && show->cues[place - 1].at > entry.at; place--)

@@ -1,5 +1,7 @@
 #include "cli/trace_fields.h"
 
+#include "model/parse.h"
+
 #include <limits.h>
 #include <math.h>
 #include <stdlib.h>

@@ -10,14 +10,6 @@ static void show_progress(void *meter, unsigned percent)
     progress_show(search, search->total * percent / 100);
 }
 
-static bool parse_target(const char *text, int64_t *target, sentence *error)
-{
-    time_style style = IN_TICKS;
-    return parse_duration("p99", text, target, &style, error) &&
-           (style == IN_UNITS || *target == 0 ||
-            fail(error, "p99 needs a unit, as in 50ms, and %s has none", format_quoted(text).text));
-}
-
 bool tune_trace(const arguments *given, recording *past, tuning *result, sentence *error)
 {
     const char *p99 = arguments_get(given, "p99"), *cpus = arguments_get(given, "cpus");
@@ -26,7 +18,7 @@ bool tune_trace(const arguments *given, recording *past, tuning *result, sentenc
     *past = (recording){0};
     if (!given->operand)
         return fail(error, "name a trace; BOBBIN_TRACE=trace.json makes a program record one");
-    if ((p99 && !parse_target(p99, &goal.p99_wait, error)) ||
+    if ((p99 && !parse_duration("p99", p99, &goal.p99_wait, error)) ||
         (cpus && !parse_count("cpus", cpus, 1, MOST_TUNED_THREADS, &cpu_count, error)) ||
         !trace_read(given->operand, past, error))
         return false;

@@ -19,8 +19,7 @@ question question_default(void)
 static bool parse_seconds(const char *name, const char *text, double *seconds, sentence *error)
 {
     int64_t time = 0;
-    time_style style = IN_UNITS;
-    if (!parse_duration(name, text, &time, &style, error))
+    if (!parse_duration(name, text, &time, error))
         return false;
     *seconds = seconds_of((double)time);
     return true;
@@ -42,19 +41,6 @@ static bool parse_places(const char *name, const char *text, double *places, sen
     if (!is_unbounded && !parse_count(name, text, 0, UINT64_C(1000000000000000), &count, error))
         return false;
     *places = is_unbounded ? (double)INFINITY : (double)count;
-    return true;
-}
-
-static bool parse_share(const char *name, const char *text, double *share, sentence *error)
-{
-    size_t length = strcspn(text, "%");
-    double whole = strcmp(&text[length], "%") == 0 ? 100 : 1;
-    sentence digits = sentence_of("%.*s", (int)(whole > 1 ? length : strlen(text)), text);
-    double part = 0;
-    if (!parse_number(name, digits.text, 0, whole, &part, error) || part == 0 || part == whole)
-        return fail(error, "%s must be above 0 and below 100%%, as in 75%% or 0.75, not %s", name,
-                    format_quoted(text).text);
-    *share = part / whole;
     return true;
 }
 

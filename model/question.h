@@ -2,8 +2,8 @@
 #ifndef MODEL_QUESTION_H
 #define MODEL_QUESTION_H
 
+#include "model/parse.h"
 #include "model/queueing.h"
-#include "model/text.h"
 
 /* X(name, value, help) */
 #define SIZE_PARAMETERS(X)                                                                     \

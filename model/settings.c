@@ -2,6 +2,7 @@
 #include "model/parameters.h"
 #include "policy/policy.h"
 
+#include <ctype.h>
 #include <limits.h>
 #include <string.h>
 
@@ -120,7 +121,7 @@ static bool set_length(settings *all, parameter_id id, const char *text, sentenc
 {
     if (!is_given(all, PARAMETER_DISTRIBUTION))
         all->load.distribution = id == PARAMETER_SERVICE ? SERVICE_EXPONENTIAL : SERVICE_FIXED;
-    return parse_duration(parameter_at(id)->name, text, &all->load.service, &all->style, error);
+    return parse_ticks(parameter_at(id)->name, text, &all->load.service, &all->style, error);
 }
 
 /* It may spoil `all` if it fails. */
@@ -138,11 +139,11 @@ static bool set_quantity(settings *all, parameter_id id, const char *text, sente
     case PARAMETER_KEEP_ALIVE:
         all->pool.keep_alive = BOBBIN_FOREVER;
         return strcmp(text, "forever") == 0 ||
-               parse_duration(name, text, &all->pool.keep_alive, &all->style, error);
+               parse_ticks(name, text, &all->pool.keep_alive, &all->style, error);
     case PARAMETER_BURST:
         return parse_count(name, text, 0, MOST_TASKS, &load->burst, error);
     case PARAMETER_EVERY:
-        return parse_duration(name, text, &load->every, &all->style, error);
+        return parse_ticks(name, text, &load->every, &all->style, error);
     case PARAMETER_RATE:
         all->style = IN_UNITS;
         return parse_number(name, text, LEAST_RATE, MOST_RATE, &load->rate, error);
@@ -187,11 +188,20 @@ static bool set_pair(settings *all, const char *start, size_t length, sentence *
     return settings_set(all, pair.text, equals + 1, error);
 }
 
+/* A comma before a digit is part of a number, as in "queue=1,000". */
+static size_t length_of_pair(const char *list)
+{
+    size_t length = strcspn(list, ",");
+    while (list[length] && isdigit((unsigned char)list[length + 1]))
+        length += 1 + strcspn(&list[length + 1], ",");
+    return length;
+}
+
 bool settings_set_list(settings *all, const char *list, sentence *error)
 {
     settings changed = *all;
     while (*list) {
-        size_t length = strcspn(list, ",");
+        size_t length = length_of_pair(list);
         if (!set_pair(&changed, list, length, error))
             return false;
         list += length + (list[length] == ',');
@@ -200,14 +210,28 @@ bool settings_set_list(settings *all, const char *list, sentence *error)
     return true;
 }
 
+/* The library names its fields: "core_threads" is "core" here, and "keep_alive" is "keep-alive". */
+static sentence with_parameter_names(const char *fault)
+{
+    sentence plain = {""};
+    while (*fault) {
+        bool is_suffix = strncmp(fault, "_threads", strlen("_threads")) == 0;
+        if (!is_suffix)
+            sentence_add(&plain, "%c", *fault == '_' ? '-' : *fault);
+        fault += is_suffix ? strlen("_threads") : 1;
+    }
+    return plain;
+}
+
 bool settings_check(const settings *all, sentence *error)
 {
     const bobbin_config *pool = &all->pool;
     const workload *load = &all->load;
     const char *fault = policy_config_error(pool);
     if (fault)
-        return fail(error, "%s (core %u, max %s, keep-alive %s)", fault, pool->core_threads,
-                    settings_get(all, "max").text, settings_get(all, "keep-alive").text);
+        return fail(error, "%s (core %u, max %s, keep-alive %s)", with_parameter_names(fault).text,
+                    pool->core_threads, settings_get(all, "max").text,
+                    settings_get(all, "keep-alive").text);
     if (load->rate > 0 && (load->burst > 0 || load->every > 0))
         return fail(error, "rate cannot go with %s: tasks arrive at random or in bursts, not both",
                     load->burst > 0 ? "burst" : "every");

@@ -5,8 +5,8 @@
 #ifndef MODEL_SETTINGS_H
 #define MODEL_SETTINGS_H
 
+#include "model/parse.h"
 #include "model/sim.h"
-#include "model/text.h"
 #include "model/workload.h"
 
 typedef struct {

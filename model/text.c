@@ -5,7 +5,6 @@
 #include <math.h>
 #include <stdarg.h>
 #include <stdio.h>
-#include <stdlib.h>
 #include <string.h>
 
 /* Appends a variadic function's arguments to a word or a sentence. */
@@ -23,13 +22,9 @@ typedef struct {
     int64_t length;
 } unit;
 
-/* Shortest first. Those above a second are read but not written. */
-static const unit units[] = {{"ns", 1},
-                             {"us", BOBBIN_US(1)},
-                             {"ms", BOBBIN_MS(1)},
-                             {"s", BOBBIN_SEC(1)},
-                             {"m", BOBBIN_SEC(60)},
-                             {"h", BOBBIN_SEC(3600)}};
+/* Shortest first. */
+static const unit units[] = {
+    {"ns", 1}, {"us", BOBBIN_US(1)}, {"ms", BOBBIN_MS(1)}, {"s", BOBBIN_SEC(1)}};
 
 word word_of(const char *format, ...)
 {
@@ -189,98 +184,6 @@ word format_path(const char *path)
     while (continues_a_character(path[hidden]))
         hidden++;
     return made_printable(word_of("'%s%s'", hidden > 0 ? "..." : "", path + hidden));
-}
-
-/* What follows the number that `text` starts with, or NULL. Too large a number is infinite. */
-static const char *read_number(const char *text, double *number)
-{
-    char *rest = NULL;
-    *number = strtod(text, &rest);
-    size_t length = (size_t)(rest - text);
-    bool is_decimal = length > 0 && strspn(text, "0123456789.eE+-") >= length;
-    return is_decimal ? rest : NULL;
-}
-
-bool parse_number(const char *name, const char *text, double least, double most, double *number,
-                  sentence *error)
-{
-    double value;
-    const char *rest = read_number(text, &value);
-    if (!rest || *rest)
-        return fail(error, "%s must be a number, not %s", name, format_quoted(text).text);
-    if (value < least || value > most)
-        return fail(error, "%s must be at %s %s, not %s", name, value < least ? "least" : "most",
-                    format_number(value < least ? least : most).text, format_quoted(text).text);
-    *number = value;
-    return true;
-}
-
-bool parse_count(const char *name, const char *text, uint64_t least, uint64_t most, uint64_t *count,
-                 sentence *error)
-{
-    double value = 0;
-    if (!parse_number(name, text, (double)least, (double)most, &value, error))
-        return false;
-    if (value != floor(value))
-        return fail(error, "%s must be a whole number, not %s", name, format_quoted(text).text);
-    *count = (uint64_t)value;
-    return true;
-}
-
-/* 0 if there is no such unit. */
-static int64_t length_of_unit(const char *symbol)
-{
-    for (size_t i = 0; i < LENGTH_OF(units); i++) {
-        if (strcmp(symbol, units[i].symbol) == 0)
-            return units[i].length;
-    }
-    return *symbol ? 0 : TICK;
-}
-
-bool parse_duration(const char *name, const char *text, int64_t *time, time_style *style,
-                    sentence *error)
-{
-    double value;
-    const char *symbol = read_number(text, &value);
-    int64_t length = symbol ? length_of_unit(symbol) : 0;
-    word quoted = format_quoted(text);
-    if (length == 0)
-        return fail(error, "%s must be a time such as 4 (ticks), 250us, 10ms or 1.5s, not %s", name,
-                    quoted.text);
-    double nanoseconds = value * (double)length;
-    if (nanoseconds < 0)
-        return fail(error, "%s must not be negative, as %s is", name, quoted.text);
-    if (nanoseconds > 0 && nanoseconds < 0.5)
-        return fail(error, "%s must be 0 or at least 1ns, not %s", name, quoted.text);
-    if (nanoseconds > (double)LONGEST_DURATION)
-        return fail(error, "%s must be at most %s ticks or seconds, not %s", name,
-                    format_count(LONGEST_DURATION / TICK).text, quoted.text);
-    *time = llround(nanoseconds);
-    if (*symbol)
-        *style = IN_UNITS;
-    return true;
-}
-
-static bool spells(const char *text, const char *choice)
-{
-    for (; *choice; text++, choice++) {
-        if ((*text == '_' ? '-' : tolower((unsigned char)*text)) != *choice)
-            return false;
-    }
-    return *text == '\0';
-}
-
-bool parse_choice(const char *name, const char *text, const char *const *choices, unsigned *index,
-                  sentence *error)
-{
-    for (unsigned i = 0; choices[i]; i++) {
-        if (spells(text, choices[i])) {
-            *index = i;
-            return true;
-        }
-    }
-    return fail(error, "%s must be %s, not %s", name, format_choices(choices).text,
-                format_quoted(text).text);
 }
 
 sentence format_choices(const char *const *choices)

@@ -1,4 +1,4 @@
-/* Numbers and times, from text and into it. What is returned by value needs no freeing. */
+/* Numbers and times as text. What is returned by value needs no freeing. */
 #ifndef MODEL_TEXT_H
 #define MODEL_TEXT_H
 
@@ -8,7 +8,6 @@
 
 /* Times are nanoseconds, as in the library. A tick is a second by a name that suits a lesson. */
 #define TICK BOBBIN_SEC(1)
-#define LONGEST_DURATION (1000000 * TICK)
 
 static inline double seconds_of(double nanoseconds)
 {
@@ -45,22 +44,10 @@ word with_noun(word number, const char *noun);          /* "1 task", "1.5 tasks"
 word format_instant(int64_t time, time_style style);    /* "4", "10.0025s": for telling apart */
 word format_duration(int64_t time, time_style style);   /* "4 ticks", "2.5ms": three digits */
 word format_seconds(double seconds);                    /* the same, in units */
-word format_exact_time(int64_t time, time_style style); /* what parse_duration reads back */
+word format_exact_time(int64_t time, time_style style); /* what parse_ticks reads back */
 word format_thread(uint32_t thread);                    /* "T1", and "main" for 0 */
 word format_quoted(const char *text);                   /* a user's text: short, on one line */
 word format_path(const char *path);                     /* the same, but it keeps the end */
 sentence format_choices(const char *const *choices);    /* "a, b or c"; they end with NULL */
-
-/* Each reads the whole of `text`, or leaves its output alone and says what is wrong with `name`. */
-bool parse_number(const char *name, const char *text, double least, double most, double *number,
-                  sentence *error);
-bool parse_count(const char *name, const char *text, uint64_t least, uint64_t most, uint64_t *count,
-                 sentence *error);
-/* "250us", "10ms", "1.5s", "2m", or a bare number of ticks. A unit sets `*style` to IN_UNITS. */
-bool parse_duration(const char *name, const char *text, int64_t *time, time_style *style,
-                    sentence *error);
-/* `choices` ends with NULL. Case does not matter, and '_' is '-'. */
-bool parse_choice(const char *name, const char *text, const char *const *choices, unsigned *index,
-                  sentence *error);
 
 #endif

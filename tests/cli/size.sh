@@ -24,6 +24,13 @@ test_a_vanishing_queue_is_put_in_words() {
     expect_text 'mean length under 0.001;' "${load[@]}" --threads 100
 }
 
+test_reads_what_the_page_prints() {
+    expect_json '.threads == 14' size --rate 1,000 --service '10 ms' --utilization '75 %'
+    expect_json '.threads == 19' "${load[@]}" --p99 '435 µs' --utilization 55%
+    expect_refusal 'must be a time such as 250us' size --rate 5 --service '4 ticks'
+    expect_refusal 'at most 1,000,000 seconds' size --rate 5 --service 1e9
+}
+
 test_littles_law() {
     expect_text '1,000 tasks a second x 10ms = 10 tasks' "${load[@]}" --threads 100
 }

@@ -9,7 +9,9 @@ test_help_has_an_example() {
 }
 
 test_bad_values() {
-    expect_refusal 'core 4, max 2' sim --core 4 --max 2 --burst 1
+    expect_refusal 'core must not be above max (core 4, max 2' sim --core 4 --max 2 --burst 1
+    expect_refusal 'core-timeout needs a keep-alive above 0' sim --core-timeout --keep-alive 0
+    expect_refusal 'write a fraction with a point' sim --rate 1,5
     expect_refusal 'burst must be at most' sim --burst 1000000000000000000
     expect_refusal 'core must be at most' sim --core 18446744073709551617
     expect_refusal "core must be a number, not 'two'" sim --core two

@@ -30,6 +30,20 @@ TEST(durations_take_units)
     EXPECT_EQ(settings_from("duration=0.5").load.service, TICK / 2);
 }
 
+TEST(numbers_and_times_are_read_as_the_page_prints_them)
+{
+    settings all = settings_from("queue=1,000,rate=1,234,567.5,service=435 µs,keep-alive=10 ms");
+    EXPECT_EQ(all.pool.queue_capacity, 1000);
+    EXPECT(all.load.rate == 1234567.5);
+    EXPECT_EQ(all.load.service, BOBBIN_US(435));
+    EXPECT_EQ(all.pool.keep_alive, BOBBIN_MS(10));
+    EXPECT_EQ(settings_from("duration= 1,500\u00A0\u03BCs ").load.service, BOBBIN_US(1500));
+
+    all = settings_from("duration=4 ticks,keep-alive=1 tick");
+    EXPECT_EQ(all.load.service + all.pool.keep_alive, 5 * TICK);
+    EXPECT_EQ(all.style, IN_TICKS);
+}
+
 TEST_EACH(what_is_written_reads_back, 3)
 {
     static const char *const lists[] = {
@@ -62,6 +76,11 @@ TEST(every_parameter_refuses_nonsense_by_name)
                                            "1e999",
                                            "0x10",
                                            "3 4",
+                                           "1,5",
+                                           "0,500",
+                                           "1,0000",
+                                           "1,000,",
+                                           "1 m s",
                                            "1000000000000000000",
                                            "99999999999999999999999",
                                            "1\n"};

@@ -92,6 +92,10 @@ test_limits() {
 
 test_bad_options() {
     expect_refusal 'name a trace' tune
-    expect_refusal 'p99 needs a unit' tune "$fixture" --p99 50
     expect_refusal 'cpus must be at least 1' tune "$fixture" --cpus 0
+}
+
+test_a_bare_p99_is_seconds_as_in_size() {
+    expect_json '.target_p99_wait_s == 0.5' tune "$fixture" --p99 0.5
+    expect_json '.threads == 11' size --rate 1000 --service 10ms --p99 0.5
 }
