@@ -28,48 +28,48 @@ const option play_options[] = {
 
 typedef struct {
     int64_t at;
-    const char *action;
-} cue;
+    const char *command;
+} timed_action;
 
 typedef struct {
     run run;
-    cue cues[MOST_ARGUMENTS]; /* in order of time */
-    size_t cue_count;
+    timed_action actions[MOST_ARGUMENTS]; /* in order of time */
+    size_t action_count;
     bool logs;
     int64_t last_logged;
     progress progress;
     history past;
 } player;
 
-static bool add_cue(player *show, const char *text, sentence *error)
+static bool add_action(player *self, const char *text, sentence *error)
 {
     const char *colon = strchr(text, ':');
     if (!colon || (size_t)(colon - text) >= sizeof(word))
         return fail(error, "at must be TIME:ACTION, as in 5:shutdown, not %s",
                     format_quoted(text).text);
-    cue entry = {.action = colon + 1};
+    timed_action entry = {.command = colon + 1};
     time_style unused;
     if (!parse_ticks("at", word_of("%.*s", (int)(colon - text), text).text, &entry.at, &unused,
                      error))
         return false;
-    size_t place = show->cue_count++;
-    for (; place > 0 && show->cues[place - 1].at > entry.at; place--)
-        show->cues[place] = show->cues[place - 1];
-    show->cues[place] = entry;
+    size_t place = self->action_count++;
+    for (; place > 0 && self->actions[place - 1].at > entry.at; place--)
+        self->actions[place] = self->actions[place - 1];
+    self->actions[place] = entry;
     return true;
 }
 
 /* Checks them all first, so that a mistake does not wait for the end of a long run. */
-static bool read_cues(player *show, settings all, const arguments *given, uint64_t *tasks,
-                      sentence *error)
+static bool read_actions(player *self, settings all, const arguments *given, uint64_t *tasks,
+                         sentence *error)
 {
     for (size_t i = 0; i < given->count; i++) {
         if (strcmp(given->options[i].name, "at") == 0 &&
-            !add_cue(show, given->options[i].text, error))
+            !add_action(self, given->options[i].text, error))
             return false;
     }
-    for (size_t i = 0; i < show->cue_count; i++) {
-        if (!run_check_command(&all, show->cues[i].action, tasks, error))
+    for (size_t i = 0; i < self->action_count; i++) {
+        if (!run_check_command(&all, self->actions[i].command, tasks, error))
             return false;
     }
     return true;
@@ -77,51 +77,53 @@ static bool read_cues(player *show, settings all, const arguments *given, uint64
 
 static void on_event(void *context, const sim_event *event)
 {
-    player *show = context;
-    history_note(&show->past, event);
-    if (!show->logs)
+    player *self = context;
+    history_note(&self->past, event);
+    if (!self->logs)
         return;
-    print_event(event, show->run.settings.style, event->at != show->last_logged);
-    show->last_logged = event->at;
+    print_event(event, self->run.settings.style, event->at != self->last_logged);
+    self->last_logged = event->at;
 }
 
-static bool play_until(player *show, int64_t time, sentence *error)
+static bool play_until(player *self, int64_t time, sentence *error)
 {
-    sim *pool = show->run.sim;
+    sim *pool = self->run.sim;
     while (sim_play(pool, time, STEPS_PER_BATCH) && !ferror(stdout)) {
         sim_counters counters = sim_get_counters(pool);
-        if (!show->logs)
-            progress_show(&show->progress, counters.submitted - counters.queued);
+        if (!self->logs)
+            progress_show(&self->progress, counters.submitted - counters.queued);
     }
-    progress_end(&show->progress);
+    progress_end(&self->progress);
     if (ferror(stdout))
         return fail(error, "cannot write the output");
     return !sim_failure(pool) || fail(error, "%s", sim_failure(pool));
 }
 
-static bool play_to_end(player *show, sentence *error)
+static bool play_to_end(player *self, sentence *error)
 {
-    for (const cue *next = show->cues; next < show->cues + show->cue_count; next++) {
-        if (!play_until(show, next->at, error))
+    for (const timed_action *next = self->actions; next < self->actions + self->action_count;
+         next++) {
+        if (!play_until(self, next->at, error))
             return false;
-        sim_advance(show->run.sim, next->at);
-        if (!run_command(&show->run, next->action, error))
+        sim_advance(self->run.sim, next->at);
+        if (!run_command(&self->run, next->command, error))
             return false;
     }
-    return play_until(show, BOBBIN_FOREVER, error);
+    return play_until(self, BOBBIN_FOREVER, error);
 }
 
-static void print_opening(const player *show, const settings *all, const char *title)
+static void print_opening(const player *self, const settings *all, const char *title)
 {
     printf("%s%s%s\n", ink_code(INK_STRONG), title, ink_code(INK_PLAIN));
     print_fact("Pool", story_of_pool(all).text);
     if (workload_tasks(&all->load) > 0)
         print_fact("Load", story_of_load(all).text);
-    for (const cue *next = show->cues; next < show->cues + show->cue_count; next++)
+    for (const timed_action *next = self->actions; next < self->actions + self->action_count;
+         next++)
         print_fact(
             "Then",
-            sentence_of("%s at %s", next->action, format_instant(next->at, all->style).text).text);
-    if (show->logs)
+            sentence_of("%s at %s", next->command, format_instant(next->at, all->style).text).text);
+    if (self->logs)
         print_heading(all->style == IN_TICKS ? "Events, by tick and rule"
                                              : "Events, by time and rule");
     (void)fflush(stdout);
@@ -151,15 +153,15 @@ static bool wants_log(uint64_t tasks, const arguments *given)
     return arguments_get(given, "log") || tasks <= MOST_TASKS_LOGGED_UNASKED;
 }
 
-static bool perform(player *show, const settings *all, const arguments *given, const char *lesson,
-                    sentence *error)
+static bool simulate(player *self, const settings *all, const arguments *given, const char *lesson,
+                     sentence *error)
 {
-    if (!run_open(&show->run, all, (sim_observer){on_event, show}, error))
+    if (!run_open(&self->run, all, (sim_observer){on_event, self}, error))
         return false;
-    bool played = play_to_end(show, error);
-    results outcome = {&show->run.settings, &show->past, sim_get_counters(show->run.sim),
-                       sim_figures(show->run.sim)};
-    run_close(&show->run);
+    bool played = play_to_end(self, error);
+    results outcome = {&self->run.settings, &self->past, sim_get_counters(self->run.sim),
+                       sim_figures(self->run.sim)};
+    run_close(&self->run);
     if (played && arguments_get(given, "json"))
         return print_json(&outcome, error);
     if (played)
@@ -170,17 +172,17 @@ static bool perform(player *show, const settings *all, const arguments *given, c
 bool play(const settings *all, const arguments *given, const char *title, const char *lesson,
           sentence *error)
 {
-    player *show = calloc(1, sizeof *show);
-    if (!show)
+    player *self = calloc(1, sizeof *self);
+    if (!self)
         return fail(error, "there is no memory for a simulation");
     uint64_t tasks = workload_tasks(&all->load);
-    bool ready = read_cues(show, *all, given, &tasks, error);
-    show->logs = wants_log(tasks, given);
-    show->last_logged = -1;
-    show->progress = progress_start(tasks, "task");
+    bool ready = read_actions(self, *all, given, &tasks, error);
+    self->logs = wants_log(tasks, given);
+    self->last_logged = -1;
+    self->progress = progress_start(tasks, "task");
     if (ready && !arguments_get(given, "json"))
-        print_opening(show, all, title);
-    bool succeeded = ready && perform(show, all, given, lesson, error);
-    free(show);
+        print_opening(self, all, title);
+    bool succeeded = ready && simulate(self, all, given, lesson, error);
+    free(self);
     return succeeded;
 }

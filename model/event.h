@@ -64,7 +64,7 @@ typedef struct {
     int64_t at;
     uint32_t thread;
     sim_task task;
-    int64_t patience; /* for RULE_IDLE: BOBBIN_FOREVER in take, or the length of the poll */
+    int64_t idle_timeout;         /* for RULE_IDLE: how long the poll is, or BOBBIN_FOREVER */
     const sim_counters *counters; /* just after the event */
     const bobbin_config *config;
 } sim_event;

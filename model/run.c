@@ -19,7 +19,7 @@ typedef struct {
         VERB_SHUTDOWN_NOW
     } verb;
     uint64_t operand;
-} order;
+} parsed_command;
 
 bool run_open(run *play, const settings *all, sim_observer observer, sentence *error)
 {
@@ -68,13 +68,14 @@ static const char *operand_of(const char *command, const char *name)
     return matches ? command + length + 1 : NULL;
 }
 
-static bool parse_order(settings *all, const char *command, order *parsed, sentence *error)
+static bool parse_command(settings *all, const char *command, parsed_command *parsed,
+                          sentence *error)
 {
     static const char *const plain_verbs[] = {"prestart", "shutdown", "shutdown-now", NULL};
     const char *count = operand_of(command, "submit");
     const char *task = operand_of(command, "remove");
     unsigned index = 0;
-    *parsed = (order){.verb = VERB_CONFIGURE};
+    *parsed = (parsed_command){.verb = VERB_CONFIGURE};
     if (count) {
         parsed->verb = VERB_SUBMIT;
         return parse_count("submit", count, 1, MOST_SUBMITTED_AT_ONCE, &parsed->operand, error);
@@ -94,8 +95,8 @@ static bool parse_order(settings *all, const char *command, order *parsed, sente
 
 bool run_check_command(settings *all, const char *command, uint64_t *tasks, sentence *error)
 {
-    order parsed;
-    if (!parse_order(all, command, &parsed, error))
+    parsed_command parsed;
+    if (!parse_command(all, command, &parsed, error))
         return false;
     if (parsed.verb == VERB_SUBMIT)
         *tasks += parsed.operand;
@@ -112,8 +113,8 @@ static void submit_drawn(run *play, uint64_t count)
 
 bool run_command(run *play, const char *command, sentence *error)
 {
-    order parsed;
-    if (!parse_order(&play->settings, command, &parsed, error))
+    parsed_command parsed;
+    if (!parse_command(&play->settings, command, &parsed, error))
         return false;
     sim_advance(play->sim, sim_now(play->sim));
     switch (parsed.verb) {

@@ -63,7 +63,7 @@ const char *sim_configure(sim *pool, const bobbin_config *config, wake_order wak
 void sim_prestart(sim *pool, unsigned count);
 /* False unless that task is queued. */
 bool sim_remove(sim *pool, uint32_t task);
-/* Makes a task return now. False unless it is running, or if it is using a shared CPU. */
+/* Makes a task return now. False unless it is running, and needs no more of a shared CPU. */
 bool sim_finish(sim *pool, uint32_t task);
 void sim_shutdown(sim *pool);
 /* Running tasks are only asked to stop, so they run to their end. */
@@ -73,7 +73,7 @@ void sim_shutdown_now(sim *pool);
 
 typedef enum {
     DOING_NOTHING, /* main only */
-    DOING_BLOCKED, /* main only, with `task` in hand */
+    DOING_BLOCKED, /* main only, in its submit of `task` */
     DOING_TASK,
     DOING_TAKE, /* idle, for as long as it takes */
     DOING_POLL  /* idle, until its keep-alive runs out */

@@ -68,11 +68,11 @@ static sentence tell_take(const scene *at)
 
 static sentence tell_idle(const scene *at)
 {
-    if (at->event->patience == BOBBIN_FOREVER)
+    if (at->event->idle_timeout == BOBBIN_FOREVER)
         return sentence_of("%s finds no task, and waits with no time limit (take).",
                            at->thread.text);
     return sentence_of("%s finds no task, and waits up to %s (poll): %s.", at->thread.text,
-                       format_duration(at->event->patience, at->style).text,
+                       format_duration(at->event->idle_timeout, at->style).text,
                        at->config->core_timeout ? "core threads time out too"
                                                 : "the pool is above core");
 }

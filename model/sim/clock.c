@@ -1,30 +1,11 @@
 /* Virtual time: finding what happens next, and making it happen. */
-#include "model/sim/state.h"
+#include "model/sim/submitter.h"
+#include "model/sim/workers.h"
 
 typedef struct {
     int64_t at;
     void (*happen)(sim *pool);
 } step;
-
-void sim_report(const sim *pool, sim_rule rule, uint32_t thread, const sim_task *task)
-{
-    if (!pool->observer.on_event)
-        return;
-    sim_event event = {.rule = rule,
-                       .at = pool->now,
-                       .thread = thread,
-                       .task = task ? *task : (sim_task){0},
-                       .patience = rule == RULE_IDLE ? workers_patience(pool) : 0,
-                       .counters = &pool->counters,
-                       .config = &pool->config};
-    pool->observer.on_event(pool->observer.context, &event);
-}
-
-void sim_check_horizon(sim *pool, int64_t time)
-{
-    if (time > HORIZON)
-        pool->failure = "the run would last more than 146 years; use fewer or shorter tasks";
-}
 
 /* Only if it is strictly earlier, so that the order of the calls breaks ties. */
 static void consider(step *next, int64_t at, void (*happen)(sim *pool))
@@ -38,25 +19,29 @@ static step next_step(const sim *pool)
     step next = {BOBBIN_FOREVER, NULL};
     if (pool->failure)
         return next;
-    if (pool->cpus.computing.length > 0)
-        consider(&next, cpus_due(pool), cpus_release_next);
-    if (pool->busy.length > 0)
-        consider(&next, pool->busy.entries[0].at, workers_finish_next);
-    consider(&next, pool->main.until, submitter_finish);
-    if (!list_is_empty(&pool->idle))
-        consider(&next, worker_deadline(pool, CONTAINER_OF(pool->idle.next, sim_worker, in_idle)),
-                 workers_expire_longest_idle);
+    const sim_thread *idle = roster_longest_idle(&pool->threads);
+    if (pool->running.cpus > 0)
+        consider(&next, running_phase_due(&pool->running, pool->now), workers_change_phase);
+    consider(&next, running_finish_due(&pool->running), workers_finish);
+    consider(&next, pool->submitter.main.until, submitter_finish);
+    if (idle)
+        consider(&next, workers_deadline(pool, idle), workers_time_out);
     consider(&next, submitter_due(pool), submitter_submit);
     return next;
 }
 
 static void move_to(sim *pool, int64_t time)
 {
-    meter_pass_time(pool, time);
-    if (pool->cpus.computing.length > 0)
-        cpus_pass_time(pool, time);
+    meter_sample sample = {.threads = pool->threads.count,
+                           .active = running_count(&pool->running),
+                           .queued = pool->queue.tasks,
+                           .spare_cpus = running_spare_cpus(&pool->running)};
+    sample.has_work = sample.active > 0 || pool->submitter.main.doing != DOING_NOTHING ||
+                      pool->submitter.upcoming.at != BOBBIN_FOREVER;
+    meter_add_span(&pool->meter, pool->now, time, &sample);
+    running_pass_time(&pool->running, time - pool->now);
     pool->now = time;
-    sim_check_horizon(pool, time);
+    state_check_horizon(pool, time);
 }
 
 int64_t sim_now(const sim *pool)

@@ -1,5 +1,6 @@
 /* Making, changing and ending a pool. */
-#include "model/sim/state.h"
+#include "model/sim/submitter.h"
+#include "model/sim/workers.h"
 
 #include <stdlib.h>
 
@@ -10,13 +11,10 @@ sim *sim_create(const bobbin_config *config, wake_order wake, source load, sim_o
         return NULL;
     pool->config = *config;
     pool->wake = wake;
-    pool->load = load;
     pool->observer = observer;
-    pool->queue.order = config->order;
-    pool->main.until = BOBBIN_FOREVER;
-    list_init(&pool->workers);
-    list_init(&pool->idle);
-    submitter_fetch(pool);
+    task_queue_init(&pool->queue, config->order);
+    roster_init(&pool->threads);
+    submitter_init(pool, load);
     return pool;
 }
 
@@ -24,23 +22,29 @@ void sim_destroy(sim *pool)
 {
     if (!pool)
         return;
-    for (struct link *link = pool->workers.next; link != &pool->workers;) {
-        sim_worker *worker = CONTAINER_OF(link, sim_worker, in_pool);
-        link = link->next;
-        free(worker);
-    }
-    free(pool->busy.entries);
-    free(pool->cpus.computing.entries);
+    submitter_free(pool);
+    running_free(&pool->running);
+    roster_free(&pool->threads);
     task_queue_free(&pool->queue);
-    task_queue_free(&pool->by_hand);
     free(pool);
+}
+
+void sim_limit_cpus(sim *pool, unsigned cpus)
+{
+    running_share_cpus(&pool->running, cpus);
 }
 
 /* Plays what is due at this instant: before a command so that it comes last, and after one so that
  * its consequences show. */
-static void settle(sim *pool)
+static void play_due(sim *pool)
 {
     sim_advance(pool, pool->now);
+}
+
+void sim_submit(sim *pool, int64_t duration, int priority)
+{
+    submitter_add(pool, duration, priority);
+    play_due(pool);
 }
 
 const char *sim_configure(sim *pool, const bobbin_config *config, wake_order wake)
@@ -50,81 +54,62 @@ const char *sim_configure(sim *pool, const bobbin_config *config, wake_order wak
         return error;
     if (config->order != pool->config.order)
         return "order cannot change while the pool runs";
-    settle(pool);
+    play_due(pool);
     pool->config = *config;
     pool->wake = wake;
-    sim_report(pool, RULE_CONFIGURE, MAIN_THREAD, NULL);
-    while (!pool->failure && policy_backlog_needs_thread(config, sim_load(pool)))
-        worker_create_seeking(pool, RULE_BACKLOG_THREAD);
-    settle(pool);
+    state_report(pool, RULE_CONFIGURE, MAIN_THREAD, NULL);
+    while (!pool->failure && policy_backlog_needs_thread(config, state_load(pool)))
+        workers_start(pool, NULL, RULE_BACKLOG_THREAD);
+    play_due(pool);
     return NULL;
 }
 
 void sim_prestart(sim *pool, unsigned count)
 {
     for (; count > 0 && !pool->failure; count--) {
-        if (pool->counters.state != BOBBIN_STATE_RUNNING ||
-            pool->counters.threads >= pool->config.core_threads)
+        if (pool->state != BOBBIN_STATE_RUNNING || pool->threads.count >= pool->config.core_threads)
             break;
-        worker_create_seeking(pool, RULE_PRESTART);
+        workers_start(pool, NULL, RULE_PRESTART);
     }
 }
 
 static void drop(sim *pool, const sim_task *task, sim_rule rule)
 {
-    pool->counters.queued--;
-    pool->counters.dropped++;
-    sim_report(pool, rule, MAIN_THREAD, task);
+    pool->dropped++;
+    state_report(pool, rule, MAIN_THREAD, task);
 }
 
 bool sim_remove(sim *pool, uint32_t task)
 {
-    settle(pool);
+    play_due(pool);
     sim_task removed;
     if (!task_queue_remove(&pool->queue, task, &removed))
         return false;
     drop(pool, &removed, RULE_REMOVE);
-    settle(pool);
+    play_due(pool);
     return true;
-}
-
-static bool cut_short(sim *pool, uint32_t task)
-{
-    if (pool->main.doing == DOING_TASK && pool->main.task.id == task) {
-        pool->main.until = pool->now;
-        return true;
-    }
-    for (size_t i = 0; i < pool->busy.length; i++) {
-        if (pool->busy.entries[i].worker->view.task.id == task) {
-            pool->busy.entries[i].worker->computes_next = false;
-            agenda_bring_forward(&pool->busy, i, pool->now);
-            return true;
-        }
-    }
-    return false;
 }
 
 bool sim_finish(sim *pool, uint32_t task)
 {
-    settle(pool);
-    bool running = cut_short(pool, task);
-    settle(pool);
+    play_due(pool);
+    bool running =
+        submitter_cut_short(pool, task) || running_cut_short(&pool->running, task, pool->now);
+    play_due(pool);
     return running;
 }
 
 static void close_pool(sim *pool, bobbin_state state, sim_rule rule)
 {
-    settle(pool);
-    if (pool->counters.state >= state)
+    play_due(pool);
+    if (!state_advance(pool, state, rule))
         return;
-    pool->counters.state = state;
-    sim_report(pool, rule, MAIN_THREAD, NULL);
-    while (state == BOBBIN_STATE_STOP && pool->counters.queued > 0) {
+    while (state == BOBBIN_STATE_STOP && pool->queue.tasks > 0) {
         sim_task task = task_queue_take(&pool->queue);
         drop(pool, &task, RULE_DROP);
     }
     workers_terminate_if_gone(pool);
-    settle(pool);
+    play_due(pool);
 }
 
 void sim_shutdown(sim *pool)

@@ -5,89 +5,93 @@
 
 enum {
     FIRST_CAPACITY = 16,
-    MOST_RUNS = 1 << 23
+    MOST_RANGES = 1 << 23
 };
 
 _Static_assert(PRIORITY_LEVELS <= 64, "each level needs a bit of `occupied`");
 
-static task_run *run_at(const run_ring *ring, size_t index)
+static task_range *range_at(const range_ring *ring, size_t index)
 {
-    return &ring->runs[(ring->head + index) & (ring->capacity - 1)];
+    return &ring->ranges[(ring->head + index) & (ring->capacity - 1)];
 }
 
-static sim_task task_in(const task_run *run, uint32_t index)
+static sim_task task_in(const task_range *range, uint32_t index)
 {
-    sim_task task = run->first;
+    sim_task task = range->first;
     task.id += index;
     return task;
 }
 
-static bool reserve_run(run_ring *ring)
+static bool reserve_range(range_ring *ring)
 {
     if (ring->length < ring->capacity)
         return true;
     size_t capacity = ring->capacity ? 2 * ring->capacity : FIRST_CAPACITY;
-    task_run *runs = realloc(ring->runs, capacity * sizeof *runs);
-    if (!runs)
+    task_range *ranges = realloc(ring->ranges, capacity * sizeof *ranges);
+    if (!ranges)
         return false;
     /* The part that had wrapped round now follows the rest. */
-    memcpy(runs + ring->capacity, runs, ring->head * sizeof *runs);
-    ring->runs = runs;
+    memcpy(ranges + ring->capacity, ranges, ring->head * sizeof *ranges);
+    ring->ranges = ranges;
     ring->capacity = capacity;
     return true;
 }
 
-static bool continues(const task_run *run, const sim_task *task)
+static bool continues(const task_range *range, const sim_task *task)
 {
-    const sim_task *first = &run->first;
+    const sim_task *first = &range->first;
     return task->arrived == first->arrived && task->duration == first->duration &&
            task->submitted == first->submitted && task->priority == first->priority &&
-           task->computing == first->computing && task->id == first->id + run->count;
+           task->computing == first->computing && task->id == first->id + range->count;
 }
 
 bool task_queue_push(task_queue *queue, const sim_task *task)
 {
     int level = queue->order == BOBBIN_PRIORITY ? task->priority : 0;
-    run_ring *ring = &queue->levels[level];
-    if (ring->length > 0 && continues(run_at(ring, ring->length - 1), task)) {
-        run_at(ring, ring->length - 1)->count++;
+    range_ring *ring = &queue->levels[level];
+    if (ring->length > 0 && continues(range_at(ring, ring->length - 1), task)) {
+        range_at(ring, ring->length - 1)->count++;
+        queue->tasks++;
         return true;
     }
-    if (queue->runs >= MOST_RUNS || !reserve_run(ring))
+    if (queue->ranges >= MOST_RANGES || !reserve_range(ring))
         return false;
-    *run_at(ring, ring->length++) = (task_run){*task, 1};
-    queue->runs++;
+    *range_at(ring, ring->length++) = (task_range){*task, 1};
+    queue->tasks++;
+    queue->ranges++;
     queue->occupied |= UINT64_C(1) << level;
     return true;
 }
 
-static void forget_run(task_queue *queue, int level)
+static void forget_range(task_queue *queue, int level)
 {
-    queue->runs--;
+    queue->ranges--;
     if (--queue->levels[level].length == 0)
         queue->occupied &= ~(UINT64_C(1) << level);
 }
 
 static sim_task take_oldest(task_queue *queue, int level)
 {
-    run_ring *ring = &queue->levels[level];
-    task_run *run = run_at(ring, 0);
-    sim_task task = run->first;
-    run->first.id++;
-    if (--run->count == 0) {
+    range_ring *ring = &queue->levels[level];
+    task_range *range = range_at(ring, 0);
+    sim_task task = range->first;
+    range->first.id++;
+    queue->tasks--;
+    if (--range->count == 0) {
         ring->head = (ring->head + 1) & (ring->capacity - 1);
-        forget_run(queue, level);
+        forget_range(queue, level);
     }
     return task;
 }
 
 static sim_task take_newest(task_queue *queue, int level)
 {
-    run_ring *ring = &queue->levels[level];
-    task_run *run = run_at(ring, ring->length - 1);
-    if (--run->count == 0)
-        forget_run(queue, level);
-    return task_in(run, run->count);
+    range_ring *ring = &queue->levels[level];
+    task_range *range = range_at(ring, ring->length - 1);
+    queue->tasks--;
+    if (--range->count == 0)
+        forget_range(queue, level);
+    return task_in(range, range->count);
 }
 
 sim_task task_queue_take(task_queue *queue)
@@ -107,30 +111,31 @@ sim_task task_queue_take_victim(task_queue *queue)
     return queue->order == BOBBIN_PRIORITY ? take_newest(queue, level) : take_oldest(queue, level);
 }
 
-/* Leaves the first `kept` tasks of a run in it, and puts the rest in a new one after it. */
-static bool split_run(task_queue *queue, run_ring *ring, size_t index, uint32_t kept)
+/* Leaves the first `kept` tasks of a range in it, and puts the rest in a new one after it. */
+static bool split_range(task_queue *queue, range_ring *ring, size_t index, uint32_t kept)
 {
-    if (!reserve_run(ring))
+    if (!reserve_range(ring))
         return false;
     for (size_t i = ring->length; i > index; i--)
-        *run_at(ring, i) = *run_at(ring, i - 1);
+        *range_at(ring, i) = *range_at(ring, i - 1);
     ring->length++;
-    queue->runs++;
-    run_at(ring, index)->count = kept;
-    run_at(ring, index + 1)->first.id += kept;
-    run_at(ring, index + 1)->count -= kept;
+    queue->ranges++;
+    range_at(ring, index)->count = kept;
+    range_at(ring, index + 1)->first.id += kept;
+    range_at(ring, index + 1)->count -= kept;
     return true;
 }
 
-static bool remove_from_run(task_queue *queue, int level, size_t index, uint32_t offset)
+static bool remove_from_range(task_queue *queue, int level, size_t index, uint32_t offset)
 {
-    run_ring *ring = &queue->levels[level];
-    if (offset + 1 < run_at(ring, index)->count && !split_run(queue, ring, index, offset + 1))
+    range_ring *ring = &queue->levels[level];
+    if (offset + 1 < range_at(ring, index)->count && !split_range(queue, ring, index, offset + 1))
         return false;
-    if (--run_at(ring, index)->count == 0) {
+    queue->tasks--;
+    if (--range_at(ring, index)->count == 0) {
         for (size_t i = index + 1; i < ring->length; i++)
-            *run_at(ring, i - 1) = *run_at(ring, i);
-        forget_run(queue, level);
+            *range_at(ring, i - 1) = *range_at(ring, i);
+        forget_range(queue, level);
     }
     return true;
 }
@@ -139,24 +144,24 @@ bool task_queue_remove(task_queue *queue, uint32_t id, sim_task *removed)
 {
     for (int level = 0; level < PRIORITY_LEVELS; level++) {
         for (size_t i = 0; i < queue->levels[level].length; i++) {
-            const task_run *run = run_at(&queue->levels[level], i);
-            uint32_t offset = id - run->first.id;
-            if (offset < run->count) {
-                *removed = task_in(run, offset);
-                return remove_from_run(queue, level, i, offset);
+            const task_range *range = range_at(&queue->levels[level], i);
+            uint32_t offset = id - range->first.id;
+            if (offset < range->count) {
+                *removed = task_in(range, offset);
+                return remove_from_range(queue, level, i, offset);
             }
         }
     }
     return false;
 }
 
-static size_t list_ring(const run_ring *ring, bool backwards, sim_task *tasks, size_t room)
+static size_t list_ring(const range_ring *ring, bool backwards, sim_task *tasks, size_t room)
 {
     size_t listed = 0;
     for (size_t i = 0; i < ring->length && listed < room; i++) {
-        const task_run *run = run_at(ring, backwards ? ring->length - 1 - i : i);
-        for (uint32_t k = 0; k < run->count && listed < room; k++)
-            tasks[listed++] = task_in(run, backwards ? run->count - 1 - k : k);
+        const task_range *range = range_at(ring, backwards ? ring->length - 1 - i : i);
+        for (uint32_t k = 0; k < range->count && listed < room; k++)
+            tasks[listed++] = task_in(range, backwards ? range->count - 1 - k : k);
     }
     return listed;
 }
@@ -170,8 +175,13 @@ size_t task_queue_list(const task_queue *queue, sim_task *tasks, size_t room)
     return listed;
 }
 
+void task_queue_init(task_queue *queue, bobbin_order order)
+{
+    *queue = (task_queue){.order = order};
+}
+
 void task_queue_free(task_queue *queue)
 {
     for (int level = 0; level < PRIORITY_LEVELS; level++)
-        free(queue->levels[level].runs);
+        free(queue->levels[level].ranges);
 }

@@ -1,5 +1,5 @@
-/* Waiting tasks, in any order, each operation but removal in constant time. A run of tasks that
- * differ only in their ids takes one entry, so a burst of any size fits. */
+/* Waiting tasks, in any order, each operation but removal in constant time. Tasks that differ
+ * only in their consecutive ids take one entry, so a burst of any size fits. */
 #ifndef MODEL_SIM_QUEUE_H
 #define MODEL_SIM_QUEUE_H
 
@@ -9,22 +9,23 @@
 typedef struct {
     sim_task first;
     uint32_t count;
-} task_run;
+} task_range;
 
 typedef struct {
-    task_run *runs;
+    task_range *ranges;
     size_t capacity; /* 0, or a power of two */
     size_t head, length;
-} run_ring;
+} range_ring;
 
 /* Zeroed, it is empty and FIFO. */
 typedef struct {
     bobbin_order order;
     uint64_t occupied; /* a bit for each level that has tasks */
-    size_t runs;
-    run_ring levels[PRIORITY_LEVELS]; /* only BOBBIN_PRIORITY uses more than the first */
+    size_t tasks, ranges;
+    range_ring levels[PRIORITY_LEVELS]; /* only BOBBIN_PRIORITY uses more than the first */
 } task_queue;
 
+void task_queue_init(task_queue *queue, bobbin_order order);
 void task_queue_free(task_queue *queue);
 
 /* False if it has outgrown its limit or memory. */

@@ -1,5 +1,5 @@
 /* Looking at a pool. */
-#include "model/sim/state.h"
+#include "model/sim/workers.h"
 
 const char *sim_failure(const sim *pool)
 {
@@ -8,31 +8,22 @@ const char *sim_failure(const sim *pool)
 
 sim_thread sim_main(const sim *pool)
 {
-    return pool->main;
+    return pool->submitter.main;
 }
 
 size_t sim_main_backlog(const sim *pool)
 {
-    return pool->by_hand_count;
-}
-
-static sim_thread view_of(const sim *pool, const sim_worker *worker)
-{
-    sim_thread view = worker->view;
-    if (view.doing != DOING_TASK) {
-        view.until = worker_deadline(pool, worker);
-        view.doing = view.until == BOBBIN_FOREVER ? DOING_TAKE : DOING_POLL;
-    }
-    return view;
+    return pool->submitter.manual.tasks;
 }
 
 size_t sim_threads(const sim *pool, sim_thread *threads, size_t room)
 {
-    size_t listed = 0;
-    LIST_FOR_EACH (link, &pool->workers) {
-        if (listed == room)
-            break;
-        threads[listed++] = view_of(pool, CONTAINER_OF(link, sim_worker, in_pool));
+    size_t listed = roster_list(&pool->threads, threads, room);
+    for (sim_thread *thread = threads; thread < threads + listed; thread++) {
+        if (thread->doing != DOING_TASK) {
+            thread->until = workers_deadline(pool, thread);
+            thread->doing = thread->until == BOBBIN_FOREVER ? DOING_TAKE : DOING_POLL;
+        }
     }
     return listed;
 }
@@ -42,7 +33,8 @@ size_t sim_queue(const sim *pool, sim_task *tasks, size_t room)
     return task_queue_list(&pool->queue, tasks, room);
 }
 
-sim_counters sim_get_counters(const sim *pool)
+figures sim_figures(const sim *pool)
 {
-    return pool->counters;
+    sim_counters counters = sim_get_counters(pool);
+    return meter_figures(&pool->meter, &counters, pool->running.cpus);
 }

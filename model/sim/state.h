@@ -1,117 +1,70 @@
-/* What the simulator's files share. At rest, no thread is idle while a task is queued. */
+/* A simulated pool: its parts, and what main and the workers both do to them.
+ *
+ * Any module may read a part, and only its owner writes it. At rest, no thread is idle while a task
+ * is queued. */
 #ifndef MODEL_SIM_STATE_H
 #define MODEL_SIM_STATE_H
 
-#include "core/list.h"
-#include "model/histogram.h"
-#include "model/sim.h"
-#include "model/sim/agenda.h"
+#include "model/sim/meter.h"
 #include "model/sim/queue.h"
+#include "model/sim/roster.h"
+#include "model/sim/running.h"
 #include "policy/policy.h"
 
-#define HORIZON (BOBBIN_FOREVER / 2)
-
-typedef struct sim_worker {
-    sim_thread view; /* while idle, `doing` is DOING_TAKE; the snapshot works out the poll */
-    struct link in_pool, in_idle;
-    bool computes_next; /* its appointment is to start on a shared CPU, and not to finish */
-} sim_worker;
-
-/* Sums of nanoseconds, which outgrow an integer. */
 typedef struct {
-    double elapsed, thread_time, busy_time, queue_time;
-    double thread_time_to_now; /* with the idle tail, which counts if a command submits again */
-    double wait, response;
-    double backlog_time, spare_cpu_time; /* both only while tasks are queued */
-    size_t longest_queue, most_running;
-    uint64_t waited, finished;
-    histogram waits;
-} sim_meter;
-
-/* All who compute advance at one pace, so one clock serves them: `progress` is the CPU time that a
- * task would have had if it had always been computing. Their appointments are on that clock. */
-typedef struct {
-    unsigned count; /* 0: each thread has its own */
-    int64_t progress;
-    agenda computing;
-} sim_cpus;
+    sim_thread main;
+    source arrivals;
+    arrival upcoming;  /* due BOBBIN_FOREVER once there are no more */
+    task_queue manual; /* from sim_submit */
+    uint64_t submitted, caller_ran, rejected, discarded;
+} submitter_state;
 
 struct sim {
+    /* Each is owned by the module that declares its type. */
+    task_queue queue;
+    roster threads;
+    running_set running;
+    sim_meter meter;
+
+    /* state.c */
+    bobbin_state state;
+    const char *failure;
+    /* workers.c */
+    uint64_t completed;
+    /* submitter.c */
+    submitter_state submitter;
+    /* clock.c */
+    int64_t now;
+    /* control.c */
     bobbin_config config;
     wake_order wake;
     sim_observer observer;
-    const char *failure;
-    int64_t now;
-    sim_counters counters;
-
-    sim_thread main;
-    source load;
-    arrival upcoming;   /* from `load`; due BOBBIN_FOREVER once that is exhausted */
-    task_queue by_hand; /* from sim_submit */
-    size_t by_hand_count;
-
-    task_queue queue;
-    struct link workers; /* by number */
-    struct link idle;    /* longest first, so the first is the next to time out */
-    agenda busy;         /* but for those in `cpus` */
-    sim_cpus cpus;
-    uint32_t threads_started;
-
-    sim_meter meter;
+    uint64_t dropped;
 };
 
-static inline struct load sim_load(const sim *pool)
+static inline struct load state_load(const sim *pool)
 {
-    const sim_counters *counters = &pool->counters;
-    return (struct load){.threads = counters->threads,
-                         .free = counters->threads - counters->active,
-                         .queued = counters->queued};
+    return (struct load){.threads = pool->threads.count,
+                         .free = pool->threads.count - running_count(&pool->running),
+                         .queued = pool->queue.tasks};
 }
 
-/* clock.c */
+/* How long a thread may idle, as things stand. */
+int64_t state_idle_timeout(const sim *pool);
 
-/* `task` may be NULL. */
-void sim_report(const sim *pool, sim_rule rule, uint32_t thread, const sim_task *task);
-/* Fails the simulation if `time` is too late to add a duration to. */
-void sim_check_horizon(sim *pool, int64_t time);
+/* Tells the observer. `task` may be NULL. */
+void state_report(const sim *pool, sim_rule rule, uint32_t thread, const sim_task *task);
 
-/* submitter.c: main */
+/* Moves the lifecycle forward to `state`, and reports it. False if it is there already, or past. */
+bool state_advance(sim *pool, bobbin_state state, sim_rule rule);
 
-void submitter_fetch(sim *pool);
-/* When main can next submit, or BOBBIN_FOREVER. */
-int64_t submitter_due(const sim *pool);
-void submitter_submit(sim *pool);
-void submitter_finish(sim *pool);
+/* Stops the simulation for good. */
+void state_fail(sim *pool, const char *cause);
+/* Does so if `time` is too late to add a duration to. */
+void state_check_horizon(sim *pool, int64_t time);
 
-/* workers.c */
-
-/* NULL if the simulation has failed instead. The caller reports it, and gives it work or rest. */
-sim_worker *worker_create(sim *pool);
-void worker_begin(sim *pool, sim_worker *worker, const sim_task *task, sim_rule rule);
-/* Starts a thread with no task of its own. */
-void worker_create_seeking(sim *pool, sim_rule rule);
-sim_worker *workers_wake_one(sim *pool);
-void workers_finish_next(sim *pool);
-int64_t workers_patience(const sim *pool);
-/* When an idle worker leaves if nothing changes, or BOBBIN_FOREVER. */
-int64_t worker_deadline(const sim *pool, const sim_worker *worker);
-void workers_expire_longest_idle(sim *pool);
-void workers_terminate_if_gone(sim *pool);
-
-/* cpus.c */
-
-/* For a worker that has begun a task, and for one whose time to compute has come. */
-void cpus_plan(sim *pool, sim_worker *worker);
-void cpus_begin(sim *pool, sim_worker *worker);
-/* These need a worker to be computing. */
-int64_t cpus_due(const sim *pool);
-void cpus_pass_time(sim *pool, int64_t until);
-void cpus_release_next(sim *pool);
-
-/* meter.c: main and workers alike */
-
-void thread_begin_task(sim *pool, sim_thread *thread, const sim_task *task, sim_rule rule);
-void thread_end_task(sim *pool, sim_thread *thread);
-void meter_pass_time(sim *pool, int64_t until);
+/* For the owner of `thread`, to time and report its task. */
+void state_begin_task(sim *pool, sim_thread *thread, const sim_task *task, sim_rule rule);
+void state_end_task(sim *pool, sim_thread *thread);
 
 #endif
