@@ -14,10 +14,10 @@ enum {
     MOST_SIZE = 5
 };
 
-/* Every policy but BLOCK, under which a step would not return, with each growth rule. */
+/* Every policy, with each growth rule. */
 static scenario_settings random_settings(rng *random, int variant)
 {
-    scenario_settings settings = {.policy = (bobbin_policy)(BOBBIN_POLICY_ABORT + variant / 2),
+    scenario_settings settings = {.policy = (bobbin_policy)(variant / 2),
                                   .growth = (bobbin_growth)(variant % 2)};
     settings.max = 1 + rng_below(random, MOST_SIZE - 1);
     settings.core = rng_below(random, settings.max + 1);
@@ -32,7 +32,7 @@ static unsigned any_of(rng *random, const id_list *list)
     return list->ids[rng_below(random, (unsigned)list->count)];
 }
 
-static scenario_step random_step(rng *random, bobbin_order order, const step_outcome *state)
+static scenario_step any_step(rng *random, bobbin_order order, const step_outcome *state)
 {
     unsigned roll = rng_below(random, 100);
     if (roll < 22 && state->running.count > 0)
@@ -49,6 +49,20 @@ static scenario_step random_step(rng *random, bobbin_order order, const step_out
     if (roll < 98)
         return (scenario_step){roll < 93 ? STEP_PRESTART : STEP_TIMEOUT, 0};
     return (scenario_step){roll % 2 ? STEP_SHUTDOWN : STEP_SHUTDOWN_NOW, 0};
+}
+
+/* The simulator has one submitter, which can submit no more while it is blocked. And it is a race
+ * whether new threads take from the queue before or after that submitter adds to it. */
+static bool has_one_outcome(scenario_step step, const step_outcome *state)
+{
+    bool grows = step.kind == STEP_SET_MAX && step.operand > state->threads;
+    return !state->blocked || (step.kind != STEP_EXECUTE && !(grows && state->queued.count > 0));
+}
+
+static scenario_step random_step(rng *random, bobbin_order order, const step_outcome *state)
+{
+    scenario_step step = any_step(random, order, state);
+    return has_one_outcome(step, state) ? step : random_step(random, order, state);
 }
 
 static char *line_after(const scenario_driver *driver, void *executor, scenario_step step,
@@ -78,7 +92,7 @@ static void play_on_both(rng *random, int variant)
     simulator_driver.close(simulated);
 }
 
-TEST_EACH(the_simulator_does_what_a_real_pool_does, 8)
+TEST_EACH(the_simulator_does_what_a_real_pool_does, 10)
 {
     for_each_seed(SCENARIOS, play_on_both, variant);
 }

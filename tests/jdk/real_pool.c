@@ -24,6 +24,8 @@ static void close_stage(void *executor)
     pool_stage *stage = executor;
     for (unsigned i = 0; i < stage->task_count; i++)
         gate_open(&stage->tasks[i].finish);
+    if (stage->is_submitting)
+        outsider_join(&stage->submitter);
     bobbin_destroy(stage->pool);
     for (unsigned i = 0; i < stage->task_count; i++)
         bobbin_future_release(stage->tasks[i].future);
@@ -36,19 +38,25 @@ static void demand(step_outcome *outcome, bool holds, const char *fault)
         outcome->fault = fault;
 }
 
-static bobbin_status submit(pool_stage *stage, staged_task *task, int priority)
+static staged_task *newest_task(pool_stage *stage)
 {
-    if (!stage->with_futures && priority == 0)
-        return bobbin_execute(stage->pool, staged_task_run, task);
-    bobbin_task description = {.run = staged_task_run, .arg = task, .priority = priority};
-    return bobbin_submit(stage->pool, &description, stage->with_futures ? &task->future : NULL);
+    return &stage->tasks[stage->task_count - 1];
 }
 
-static void execute(pool_stage *stage, int priority, step_outcome *outcome)
+/* Returns a bobbin_status. */
+static int submit_newest(void *arg)
 {
-    staged_task *task = &stage->tasks[stage->task_count++];
-    task->id = stage->task_count;
-    bobbin_status status = submit(stage, task, priority);
+    pool_stage *stage = arg;
+    staged_task *task = newest_task(stage);
+    if (!stage->with_futures && task->priority == 0)
+        return (int)bobbin_execute(stage->pool, staged_task_run, task);
+    bobbin_task description = {.run = staged_task_run, .arg = task, .priority = task->priority};
+    return (int)bobbin_submit(stage->pool, &description,
+                              stage->with_futures ? &task->future : NULL);
+}
+
+static void note_submit(staged_task *task, bobbin_status status, step_outcome *outcome)
+{
     task->pending = status == BOBBIN_OK && !task->on_caller;
     if (status == BOBBIN_OK)
         outcome->answer = task->on_caller ? ANSWER_CALLER_RAN : ANSWER_ACCEPTED;
@@ -59,6 +67,33 @@ static void execute(pool_stage *stage, int priority, step_outcome *outcome)
     else
         outcome->fault = bobbin_strerror(status);
     demand(outcome, status == BOBBIN_OK || !task->on_caller, "a refused task ran");
+}
+
+static void execute(pool_stage *stage, int priority, step_outcome *outcome)
+{
+    stage->task_count++;
+    staged_task *task = newest_task(stage);
+    task->id = stage->task_count;
+    task->priority = priority;
+    stage->is_submitting = bobbin_get_config(stage->pool).policy == BOBBIN_POLICY_BLOCK;
+    if (stage->is_submitting) {
+        outcome->answer = ANSWER_BLOCKED;
+        outsider_start(&stage->submitter, submit_newest, stage);
+    } else {
+        note_submit(task, (bobbin_status)submit_newest(stage), outcome);
+    }
+}
+
+/* A step that lets an earlier submit return keeps its own answer. */
+static void join_submitter(pool_stage *stage, step_kind kind, step_outcome *outcome)
+{
+    step_answer own = outcome->answer;
+    stage->is_submitting = false;
+    note_submit(newest_task(stage), (bobbin_status)outsider_join(&stage->submitter), outcome);
+    demand(outcome, outcome->answer != ANSWER_REJECTED, "a blocking submit was rejected");
+    if (kind != STEP_EXECUTE)
+        outcome->answer = own;
+    stage_settle(stage, false, outcome);
 }
 
 static bool is_task(void *wanted, const bobbin_task *task)
@@ -186,6 +221,8 @@ static void take_step(void *executor, scenario_step step, step_outcome *outcome)
     pool_stage *stage = executor;
     perform(stage, step, outcome);
     stage_settle(stage, false, outcome);
+    if (stage->is_submitting && !outcome->blocked)
+        join_submitter(stage, step.kind, outcome);
     if (outcome->answer == ANSWER_ACCEPTED && id_list_has(&outcome->dropped, stage->task_count))
         outcome->answer = ANSWER_DISCARDED;
     for (unsigned i = 0; i < stage->task_count; i++) {

@@ -17,7 +17,7 @@ static const char *const step_words[] = {"execute",  "finish",       "remove",  
                                          "set_max",  "core_timeout", "prestart", "timeout",
                                          "shutdown", "shutdown_now"};
 static const char *const answer_words[] = {"ok",         "invalid",   "accepted", "rejected",
-                                           "caller_ran", "discarded", "shutdown"};
+                                           "caller_ran", "discarded", "shutdown", "blocked"};
 
 /* Once `failed` is set it stays set, so a line is read straight through and judged at the end. */
 typedef struct {
@@ -75,7 +75,7 @@ bool parse_settings(const char *line, scenario_settings *settings)
         (bobbin_policy)read_word(&text, " policy=", policy_words, COUNT_OF(policy_words));
     settings->core_timeout = read_number(&text, " core_timeout=") != 0;
     settings->growth = BOBBIN_QUEUE_FIRST;
-    /* A step that blocked would never lead to a state. */
+    /* Java has no such policy. */
     return !text.failed && *text.rest == '\0' && settings->policy != BOBBIN_POLICY_BLOCK;
 }
 
@@ -132,6 +132,8 @@ char *format_step(scenario_step step, const step_outcome *outcome)
     print_ids(out, "running", &outcome->running);
     print_ids(out, "queued", &outcome->queued);
     print_ids(out, "dropped", &outcome->dropped);
+    if (outcome->blocked)
+        (void)fprintf(out, " blocked=%u", outcome->blocked);
     if (outcome->fault)
         (void)fprintf(out, " (%s)", outcome->fault);
     if (fclose(out) != 0)

@@ -47,7 +47,8 @@ typedef enum {
     ANSWER_REJECTED,
     ANSWER_CALLER_RAN,
     ANSWER_DISCARDED,
-    ANSWER_SHUTDOWN
+    ANSWER_SHUTDOWN,
+    ANSWER_BLOCKED
 } step_answer;
 
 typedef struct {
@@ -62,6 +63,7 @@ typedef struct {
     uint64_t completed;
     bobbin_state state;
     id_list running, queued, dropped;
+    unsigned blocked; /* the task whose submit has yet to return, or 0 */
     /* NULL, or something wrong that the other fields cannot express. No line matches it. */
     const char *fault;
 } step_outcome;

@@ -21,12 +21,14 @@ static void note_event(void *context, const sim_event *event)
         id_list_add(&outcome->dropped, event->task.id);
     if (event->rule == RULE_REJECT)
         outcome->answer = ANSWER_REJECTED;
-    else if (event->rule == RULE_REFUSE)
+    else if (event->rule == RULE_REFUSE && outcome->answer == ANSWER_ACCEPTED)
         outcome->answer = ANSWER_SHUTDOWN;
     else if (event->rule == RULE_CALLER_RUNS)
         outcome->answer = ANSWER_CALLER_RAN;
     else if (event->rule == RULE_DISCARD)
         outcome->answer = ANSWER_DISCARDED;
+    else if (event->rule == RULE_BLOCK)
+        outcome->answer = ANSWER_BLOCKED;
 }
 
 static void *open_simulation(const scenario_settings *settings)
@@ -134,6 +136,8 @@ static void take_step(void *executor, scenario_step step, step_outcome *outcome)
     outcome->largest = counters.largest;
     outcome->completed = counters.completed;
     outcome->state = counters.state;
+    sim_thread submitter = sim_main(model->pool);
+    outcome->blocked = submitter.doing == DOING_BLOCKED ? submitter.task.id : 0;
     list_tasks(model->pool, outcome);
 }
 

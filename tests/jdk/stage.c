@@ -59,12 +59,23 @@ static bool may_time_out(pool_stage *stage, bobbin_stats stats)
     return config.core_timeout || stats.threads > config.core_threads;
 }
 
+static bool has_cause_to_block(pool_stage *stage, bobbin_stats stats, const step_outcome *outcome)
+{
+    bobbin_config config = bobbin_get_config(stage->pool);
+    bool is_accepted = id_list_has(&outcome->running, stage->task_count) ||
+                       id_list_has(&outcome->queued, stage->task_count);
+    return !is_accepted && stats.state == BOBBIN_STATE_RUNNING &&
+           stats.active >= config.max_threads && stats.queued >= config.queue_capacity;
+}
+
 /* NULL, or why this cannot be the pool's last word. */
 static const char *unrest(pool_stage *stage, bool retiring, step_outcome *outcome)
 {
     if (!other_threads_are_asleep())
         return "a thread never sleeps";
+    bool is_blocked = stage->is_submitting && !stage->submitter.returned;
     bobbin_stats stats = observe(stage, outcome);
+    outcome->blocked = is_blocked ? stage->task_count : 0;
     uint64_t ended = stats.completed + stats.dropped + stats.caller_ran;
     bool idle_thread = stats.threads > stats.active;
     if (stats.active != outcome->running.count || stats.queued != outcome->queued.count ||
@@ -76,6 +87,8 @@ static const char *unrest(pool_stage *stage, bool retiring, step_outcome *outcom
         return "a thread is idle after the shutdown";
     if (idle_thread && retiring && may_time_out(stage, stats))
         return "an idle thread never retires";
+    if (is_blocked && !has_cause_to_block(stage, stats, outcome))
+        return "a submit is blocked for no reason";
     return NULL;
 }
 

@@ -15,6 +15,7 @@ typedef struct {
     atomic_bool on_worker, on_caller, interrupted;
     /* Written by the driver. */
     bool pending; /* Accepted, and not known to have ended. */
+    int priority;
     bobbin_future *future;
 } staged_task;
 
@@ -22,6 +23,8 @@ typedef struct {
     bobbin_pool *pool;
     bool with_futures;
     bool stopped;
+    bool is_submitting; /* `submitter` has the newest task, and has not been joined */
+    outsider submitter;
     unsigned task_count;
     staged_task tasks[MOST_STEPS]; /* By id, from 1. */
 } pool_stage;
