@@ -1,0 +1,7 @@
+find_program(BOBBIN_PYTHON python3)
+find_program(BOBBIN_GCC gcc)
+if(NOT BOBBIN_PYTHON OR NOT BOBBIN_GCC)
+    message(STATUS "Skipping the tests of the layering check: they need python3 and gcc")
+    return()
+endif()
+bobbin_add_shell_tests(layers.sh "LAYERS=${PROJECT_SOURCE_DIR}/scripts/layers.py")
