@@ -1,81 +1,75 @@
 #include "cli/columns.h"
 
-#include "cli/numeral.h"
 #include "model/scaling.h"
 
 #include <ctype.h>
 #include <math.h>
+#include <regex.h>
+#include <stdlib.h>
 #include <string.h>
 
 #define NO_COLUMN SIZE_MAX
-#define WHAT_A_ROW_NEEDS "threads and throughput, with a comma, semicolon or tab between them"
-#define HOW_TO_CHOOSE "choose with --threads-column and --throughput-column"
 
-static const char *const role_names[ROLE_COUNT] = {"thread", "throughput"};
-static const char *const symbols[ROLE_COUNT] = {"n", "x"};
+#define STARTS(stems) "(^|[^a-z])(" stems ")"
+#define WORDS(words) STARTS(words) "($|[^a-z])"
 
-/* Lists of stems. A stem matches the start of a word, or all of it if the stem ends in '$'. */
-static const char *const synonyms[ROLE_COUNT][14] = {
-    {"worker", "processor", "core", "cpu", "load", "user", "client", "concurren", "connection",
-     "pool"},
-    {"tput", "ops", "tps", "qps", "rps", "/s$", "/sec", "per s$", "per sec", "per_s$", "per_sec",
-     "speedup", "speed-up"}};
-static const char *const other_measures[] = {
-    "time",   "runtime", "latency", "duration", "elapsed", "wall", "p50",  "p99",
-    "(s)",    "sec",     "ms$",     "msec",     "milli",   "us$",  "usec", "µs",
-    "micros", "ns$",     "nsec",    "nanos",    "usage",   "util", "%",    NULL};
-static const char *const shares[] = {"/op",        "per op",     "per_op",  "/thread",
-                                     "per thread", "per_thread", "/worker", "per worker",
-                                     "per_worker", NULL};
+typedef enum {
+    NAMES_THREADS,
+    NAMES_THROUGHPUT,
+    HINTS_THREADS,
+    HINTS_THROUGHPUT,
+    NAMES_SHARE,
+    NAMES_OTHER_MEASURE,
+    NAMES_TOTAL,
+    PATTERN_COUNT
+} pattern;
 
-static bool is_inside_word(const char *name, const char *at)
+static const char *const patterns[PATTERN_COUNT] = {
+    [NAMES_THREADS] = "thread",
+    [NAMES_THROUGHPUT] = "throughput",
+    [HINTS_THREADS] =
+        "^n$|" STARTS("worker|processor|core|cpu|load|user|client|concurren|connection|pool"),
+    [HINTS_THROUGHPUT] = "^x$|(/|per[ _])s(ec|$|[^a-z])|" STARTS("tput|ops|[tqr]ps|speed-?up"),
+    [NAMES_SHARE] = "(/|per[ _])(op|thread|worker)",
+    [NAMES_OTHER_MEASURE] = "%|µs|\\(s\\)|" WORDS("[mun]s") "|" STARTS(
+        "(run)?time|latency|duration|elapsed|wall|p50|p99|[mun]?sec|milli|micros|nanos|usage|util"),
+    [NAMES_TOTAL] = "^(grand )?(total|sum)s?:?$"};
+
+static const char *const flags[ROLE_COUNT] = {"--threads-column", "--throughput-column"};
+
+/* The patterns are constant, so only a want of memory could fail one. */
+static bool matches(const char *name, pattern which)
 {
-    return at > name && isalpha((unsigned char)at[-1]) && isalpha((unsigned char)*at);
-}
-
-static bool mentions(const char *name, const char *stem)
-{
-    size_t length = strcspn(stem, "$");
-    for (const char *at = name; *at; at++) {
-        if (strncasecmp(at, stem, length) == 0 && !is_inside_word(name, at) &&
-            !(stem[length] && is_inside_word(name, at + length)))
-            return true;
-    }
-    return false;
-}
-
-static bool mentions_any(const char *name, const char *const *stems)
-{
-    while (*stems && !mentions(name, *stems))
-        stems++;
-    return *stems != NULL;
-}
-
-static bool is_measure(const char *name)
-{
-    return mentions_any(name, other_measures) || mentions_any(name, shares);
+    static regex_t compiled[PATTERN_COUNT];
+    static bool is_compiled[PATTERN_COUNT];
+    if (!is_compiled[which] &&
+        regcomp(&compiled[which], patterns[which], REG_EXTENDED | REG_ICASE | REG_NOSUB) != 0)
+        abort();
+    is_compiled[which] = true;
+    return regexec(&compiled[which], name, 0, NULL, 0) == 0;
 }
 
 /* How surely a name is that of the role: 2, 1 or 0. "cpu %" is not a count of threads, and
  * "ops/s per thread" has neither role. */
 static int likeness(const char *name, role wanted)
 {
-    if (mentions_any(name, shares))
+    if (matches(name, NAMES_SHARE))
         return 0;
-    if (wanted == ROLE_THREADS && (likeness(name, ROLE_THROUGHPUT) > 0 || is_measure(name)))
+    if (wanted == ROLE_THROUGHPUT)
+        return matches(name, NAMES_THROUGHPUT) ? 2 : matches(name, HINTS_THROUGHPUT);
+    if (likeness(name, ROLE_THROUGHPUT) > 0 || matches(name, NAMES_OTHER_MEASURE))
         return 0;
-    if (strcasestr(name, role_names[wanted]))
-        return 2;
-    return mentions_any(name, synonyms[wanted]) || strcasecmp(name, symbols[wanted]) == 0;
+    return matches(name, NAMES_THREADS) ? 2 : matches(name, HINTS_THREADS);
 }
 
-/* NO_COLUMN unless one name is more like the role than all others. */
-static size_t column_named_for(const table_row *header, role wanted)
+/* The column called `choice`, or with no choice the one most like the role. NO_COLUMN for a tie. */
+static size_t column_named(const table_row *header, role wanted, const char *choice)
 {
     size_t column = NO_COLUMN;
     int best = 0;
-    for (size_t i = 0; header && i < header->count; i++) {
-        int score = likeness(header->cells[i], wanted);
+    for (size_t i = 0; header && i < header->width; i++) {
+        const char *name = header->cells[i];
+        int score = choice ? strcasecmp(name, choice) == 0 : likeness(name, wanted);
         if (score >= best)
             column = score > best ? i : NO_COLUMN;
         best = score > best ? score : best;
@@ -83,110 +77,93 @@ static size_t column_named_for(const table_row *header, role wanted)
     return column;
 }
 
-static int roles_named(const table_row *row)
+static bool has_two_numbers(const table_row *row)
 {
-    return (column_named_for(row, ROLE_THREADS) != NO_COLUMN) +
-           (column_named_for(row, ROLE_THROUGHPUT) != NO_COLUMN);
+    return !row->is_comment && row->numbers >= 2;
 }
 
-/* The first row that names both roles, if it has too few rows of numbers above it for a fit. */
-static const table_row *find_sure_header(const table *sheet)
+/* The row that names the most roles; of equals the last, since titles come first. One that names
+ * both may follow a few rows of numbers. Prose splits at spaces too, so there a header must be as
+ * wide as the numbers. */
+static table_row *find_header(table *sheet, const char *const chosen[ROLE_COUNT])
 {
-    size_t passed = 0;
-    for (size_t i = 0; i < sheet->count && passed < FEWEST_SIZES; i++) {
-        const table_row *row = &sheet->rows[i];
-        if (row_numbers(row) == 0 && roles_named(row) == ROLE_COUNT)
-            return row;
-        passed += row_numbers(row) >= 2;
-    }
-    return NULL;
-}
-
-/* The best row of names above the numbers. Of equals it is the last, since titles come first. */
-static const table_row *find_header(const table *sheet)
-{
-    const table_row *header = NULL;
+    table_row *header = NULL, *end = sheet->rows + sheet->count;
+    size_t width = 0, passed = 0;
+    for (const table_row *row = sheet->rows; row < end; row++)
+        width = has_two_numbers(row) ? row->width : width;
     int best = 0;
-    for (size_t i = 0; i < sheet->count && row_numbers(&sheet->rows[i]) < 2; i++) {
-        const table_row *row = &sheet->rows[i];
-        int score = roles_named(row);
-        bool follows_data = header && row_numbers(row - 1) > 0 && score == best && best > 0;
-        if (row_width(row) >= 2 && row_numbers(row) == 0 && score >= best && !follows_data) {
+    for (table_row *row = sheet->rows; row < end && passed < FEWEST_SIZES; row++) {
+        passed += has_two_numbers(row);
+        bool may_be_prose = row->is_comment || sheet->separator == ' ';
+        if (row->numbers > 0 || row->width < 2 || (may_be_prose && row->width != width))
+            continue;
+        int score = 0;
+        for (role each = 0; each < ROLE_COUNT; each++)
+            score += column_named(row, each, chosen[each]) != NO_COLUMN;
+        if (passed == 0 ? score >= best : score == ROLE_COUNT && score > best) {
             header = row;
             best = score;
         }
     }
-    const table_row *sure = best < ROLE_COUNT ? find_sure_header(sheet) : NULL;
-    return sure ? sure : header;
+    return header;
 }
 
-/* A row of units is passed over, but a row with even one number is a measurement, good or bad. */
-static bool find_rows(layout *found, const table *sheet, sentence *error)
+/* A row with even one number is a measurement, good or bad, and so is a later "8x,470ops". */
+static bool find_rows(layout *found, table *sheet, const char *const chosen[ROLE_COUNT],
+                      sentence *error)
 {
-    if (sheet->count == 0)
-        return fail(error, "the file is empty");
-    const table_row *end = sheet->rows + sheet->count;
-    found->header = find_header(sheet);
-    found->rows = found->header ? found->header + 1 : sheet->rows;
-    while (found->rows < end && row_numbers(found->rows) == 0)
-        found->rows++;
-    found->count = (size_t)(end - found->rows);
-    return found->count > 0 ||
-           fail(error, "there are no rows of numbers; each needs " WHAT_A_ROW_NEEDS);
-}
-
-static bool fail_for_stray_comma(const table_row *row, size_t values, const table_row *model,
-                                 size_t expected, sentence *error)
-{
-    return fail(error,
-                "line %zu has %zu values, but line %zu has %zu; a number with a comma in it needs "
-                "quotation marks",
-                row->line, values, model->line, expected);
-}
-
-/* A stray separator would shift a value into the wrong column. */
-static bool check_widths(const layout *found, sentence *error)
-{
-    const table_row *model = found->header ? found->header : found->rows;
-    size_t width = row_width(model);
-    for (const table_row *row = found->rows; row < found->rows + found->count; row++) {
-        if (row_width(row) > width && row_width(row) > ROLE_COUNT)
-            return fail_for_stray_comma(row, row_width(row), model, width, error);
+    table_row *header = find_header(sheet, chosen);
+    *found = (layout){.header = header, .rows = header ? header + 1 : sheet->rows};
+    for (const table_row *row = found->rows; row < sheet->rows + sheet->count; row++) {
+        bool is_garbled = found->count > 0 && isdigit((unsigned char)*row->cells[0]);
+        if (!row->is_comment && (row->numbers > 0 || is_garbled) &&
+            !matches(row->cells[0], NAMES_TOTAL))
+            found->rows[found->count++] = *row;
     }
-    return true;
+    return found->count > 0 ||
+           fail(error, sheet->count == 0 ? "the file is empty"
+                                         : "there are no rows of numbers; each needs threads and "
+                                           "throughput, with a comma, tab or space between them");
 }
 
-/* Under a header with columns to spare, a stray comma shows only as an overlong row. */
-static bool check_not_split(const layout *found, sentence *error)
+/* A separator too many or too few would shift a value into the wrong column. */
+static bool check_widths(const layout *found, char separator, sentence *error)
 {
-    const size_t *columns = found->columns;
-    size_t last =
-        columns[columns[ROLE_THREADS] > columns[ROLE_THROUGHPUT] ? ROLE_THREADS : ROLE_THROUGHPUT];
-    const table_row *end = found->rows + found->count;
-    const table_row *shortest = found->rows;
+    const table_row *end = found->rows + found->count, *shortest = found->rows;
     for (const table_row *row = found->rows; row < end; row++)
         shortest = row->count < shortest->count ? row : shortest;
-    size_t numbers = row_numbers(shortest);
     for (const table_row *row = found->rows; row < end; row++) {
-        if (row->count > shortest->count && last < shortest->count && row_numbers(row) > numbers &&
-            isdigit((unsigned char)*row_cell(row, last + 1)))
-            return fail_for_stray_comma(row, row->count, shortest, shortest->count, error);
+        bool is_split = strchr(", ", separator) && row->count > shortest->count &&
+                        row->numbers > shortest->numbers;
+        const table_row *other = is_split ? shortest : found->header;
+        if (is_split || (other && row->width > other->width))
+            return fail(error, "line %zu has %zu values, but line %zu has %zu%s", row->line,
+                        row->count, other->line, other->count,
+                        separator == ',' ? "; a number with a comma in it needs quotation marks"
+                                         : "");
     }
     return true;
 }
 
-static bool find_chosen(layout *found, role wanted, const char *choice, sentence *error)
+/* A role that is chosen keeps its column, even if that is named like the other role. */
+static bool find_named(layout *found, const char *const chosen[ROLE_COUNT], sentence *error)
 {
     const table_row *top = found->header ? found->header : found->rows;
-    for (size_t i = 0; i < top->count; i++) {
-        if (strcmp(choice, word_of("%zu", i + 1).text) == 0 ||
-            (found->header && strcasecmp(choice, top->cells[i]) == 0)) {
-            found->columns[wanted] = i;
-            return true;
-        }
+    size_t *columns = found->columns;
+    for (role each = 0; each < ROLE_COUNT; each++) {
+        double number = chosen[each] ? cell_number(chosen[each], '.') : 0;
+        bool is_numbered = number >= 1 && number <= (double)top->count && number == floor(number);
+        columns[each] =
+            is_numbered ? (size_t)number - 1 : column_named(found->header, each, chosen[each]);
+        if (chosen[each] && columns[each] == NO_COLUMN)
+            return fail(error, "line %zu has no column %s; give a name, or a number from 1 to %zu",
+                        top->line, format_quoted(chosen[each]).text, top->count);
     }
-    return fail(error, "line %zu has no column %s; give a name, or a number from 1 to %zu",
-                top->line, format_quoted(choice).text, top->count);
+    if (columns[ROLE_THREADS] != columns[ROLE_THROUGHPUT])
+        return true;
+    columns[chosen[ROLE_THREADS] ? ROLE_THROUGHPUT : ROLE_THREADS] = NO_COLUMN;
+    return !chosen[ROLE_THREADS] || !chosen[ROLE_THROUGHPUT] ||
+           fail(error, "threads and throughput cannot be the same column");
 }
 
 /* The largest value of a column, or NaN if one of them cannot be a count of threads. */
@@ -194,106 +171,60 @@ static double largest_count(const layout *found, size_t column)
 {
     double largest = 0;
     for (size_t i = 0; i < found->count; i++) {
-        const char *cell = row_cell(&found->rows[i], column);
-        double value = 0;
-        if (!read_numeral(cell, '.', &value) && !read_numeral(cell, ',', &value))
-            continue;
-        if (value < 1 || value != floor(value))
+        double value = cell_number(row_cell(&found->rows[i], column), 0);
+        if (value < 1 || value > floor(value))
             return (double)NAN;
         largest = fmax(largest, value);
     }
     return largest;
 }
 
-/* With no name to go by, threads come first, unless the values say otherwise. */
-static bool tell_apart(layout *found, size_t first, size_t second, sentence *error)
+/* Roles that no name settles go to the other columns of numbers, if those are just enough. Threads
+ * come first, unless the values say otherwise. */
+static bool find_unnamed(layout *found, sentence *error)
 {
-    double in_first = largest_count(found, first);
-    double in_second = largest_count(found, second);
-    if (in_first > in_second && in_second > 0)
-        return fail(error, "line %zu: either column could be the threads; " HOW_TO_CHOOSE,
-                    found->rows->line);
-    bool is_swapped = isnan(in_first) && !isnan(in_second);
-    found->columns[ROLE_THREADS] = is_swapped ? second : first;
-    found->columns[ROLE_THROUGHPUT] = is_swapped ? first : second;
-    return true;
-}
-
-/* The next column from `start` that has no role yet, and a number in `row`. */
-static size_t next_spare(const layout *found, const table_row *row, size_t start)
-{
-    for (size_t i = start; i < row->count; i++) {
-        if (i != found->columns[ROLE_THREADS] && i != found->columns[ROLE_THROUGHPUT] &&
-            is_numeral(row->cells[i]))
-            return i;
-    }
-    return NO_COLUMN;
-}
-
-static const table_row *fullest_row(const layout *found)
-{
-    const table_row *fullest = found->rows;
-    size_t most = 0;
-    for (size_t i = 0; i < found->count; i++) {
-        size_t numbers = row_numbers(&found->rows[i]);
-        fullest = numbers > most ? &found->rows[i] : fullest;
-        most = numbers > most ? numbers : most;
-    }
-    return fullest;
-}
-
-/* Roles that no name settles go to the other columns of numbers, if those are just enough. */
-static bool assign_spares(layout *found, sentence *error)
-{
-    size_t *columns = found->columns;
-    size_t missing = (size_t)(columns[ROLE_THREADS] == NO_COLUMN) +
-                     (size_t)(columns[ROLE_THROUGHPUT] == NO_COLUMN);
-    if (missing == 0)
+    size_t *columns = found->columns, spares[ROLE_COUNT + 1], count = 0;
+    role first = columns[ROLE_THREADS] == NO_COLUMN ? ROLE_THREADS : ROLE_THROUGHPUT;
+    size_t wanted = columns[ROLE_THREADS] == columns[ROLE_THROUGHPUT] ? 2 : 1;
+    if (columns[first] != NO_COLUMN)
         return true;
-    const table_row *row = fullest_row(found);
-    size_t spares[ROLE_COUNT + 1] = {0};
-    size_t count = 0;
-    for (size_t at = next_spare(found, row, 0); at != NO_COLUMN && count <= missing;
-         at = next_spare(found, row, at + 1))
-        spares[count++] = at;
-    if (count < missing)
-        return fail(error, "line %zu needs two numbers: " WHAT_A_ROW_NEEDS, row->line);
-    if (count > missing)
-        return fail(error, "line %zu has numbers in several columns; " HOW_TO_CHOOSE, row->line);
-    if (missing == ROLE_COUNT)
-        return tell_apart(found, spares[0], spares[1], error);
-    columns[columns[ROLE_THREADS] == NO_COLUMN ? ROLE_THREADS : ROLE_THROUGHPUT] = spares[0];
+    const table_row *row = found->rows;
+    for (const table_row *other = row; other < found->rows + found->count; other++)
+        row = other->numbers > row->numbers ? other : row;
+    for (size_t i = 0; i < row->count && count <= wanted; i++) {
+        if (i != columns[1 - first] && !isnan(cell_number(row->cells[i], 0)))
+            spares[count++] = i;
+    }
+    if (count < wanted)
+        return fail(error, "line %zu needs two numbers: threads and throughput", row->line);
+    double left = largest_count(found, spares[0]), right = largest_count(found, spares[wanted - 1]);
+    if (count > wanted || left > right)
+        return fail(error, "line %zu%s; choose with %s%s", row->line,
+                    count > wanted ? " has numbers in several columns, as if of several series"
+                                   : ": either column could be the threads",
+                    flags[first], wanted == 2 ? " and --throughput-column" : "");
+    bool is_swapped = isnan(left) && !isnan(right);
+    for (size_t i = 0; i < wanted; i++)
+        columns[first + i] = spares[is_swapped ? 1 - i : i];
     return true;
 }
 
 static bool check_not_time(const layout *found, sentence *error)
 {
-    const char *name =
-        found->header ? row_cell(found->header, found->columns[ROLE_THROUGHPUT]) : "";
-    return !found->header || likeness(name, ROLE_THROUGHPUT) > 0 || !is_measure(name) ||
+    const char *name = row_cell(found->header, found->columns[ROLE_THROUGHPUT]);
+    return likeness(name, ROLE_THROUGHPUT) > 0 ||
+           !(matches(name, NAMES_OTHER_MEASURE) || matches(name, NAMES_SHARE)) ||
            fail(error,
                 "line %zu: %s does not look like a throughput, which is the work of all threads "
                 "in a unit of time; if it is one, choose it with --throughput-column",
                 found->header->line, format_quoted(name).text);
 }
 
-bool layout_find(layout *found, const table *sheet, const char *const chosen[ROLE_COUNT],
-                 sentence *error)
+bool layout_find(layout *found, table *sheet, const char *const chosen[ROLE_COUNT], sentence *error)
 {
-    if (!find_rows(found, sheet, error) || !check_widths(found, error))
-        return false;
-    for (role each = 0; each < ROLE_COUNT; each++) {
-        found->columns[each] = column_named_for(found->header, each);
-        if (chosen[each] && !find_chosen(found, each, chosen[each], error))
-            return false;
-    }
-    if (!assign_spares(found, error))
-        return false;
-    if (found->columns[ROLE_THREADS] == found->columns[ROLE_THROUGHPUT])
-        return fail(error, "threads and throughput cannot be the same column; " HOW_TO_CHOOSE);
-    if (sheet->separator == ',' && !check_not_split(found, error))
-        return false;
-    return chosen[ROLE_THROUGHPUT] || check_not_time(found, error);
+    return find_rows(found, sheet, chosen, error) && check_widths(found, sheet->separator, error) &&
+           find_named(found, chosen, error) && find_unnamed(found, error) &&
+           (chosen[ROLE_THROUGHPUT] || !found->header || check_not_time(found, error));
 }
 
 sentence layout_describe(const layout *found, role wanted)

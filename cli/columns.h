@@ -12,13 +12,13 @@ typedef enum {
 
 typedef struct {
     const table_row *header; /* NULL if there is none */
-    const table_row *rows;   /* those of measurements */
+    table_row *rows;         /* those of measurements */
     size_t count;
     size_t columns[ROLE_COUNT];
 } layout;
 
-/* Each of `chosen` is a column's name, its number from 1, or NULL. */
-bool layout_find(layout *found, const table *sheet, const char *const chosen[ROLE_COUNT],
+/* Each of `chosen` is a column's name, its number from 1, or NULL. It reorders the rows. */
+bool layout_find(layout *found, table *sheet, const char *const chosen[ROLE_COUNT],
                  sentence *error);
 
 /* "column 2 ('load')" */

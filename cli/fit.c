@@ -71,17 +71,17 @@ static bool write_page(const scaling *fit, const char *path, sentence *error)
     return page_file_close(page, path, error);
 }
 
-static bool choose_source(csv_source *file, const arguments *given, sentence *error)
+static bool choose_source(table_source *file, const arguments *given, sentence *error)
 {
     static const char *const marks[] = {"point", "comma", NULL};
     const char *decimal = arguments_get(given, "decimal");
     const char *output = arguments_get(given, "output");
     *file =
-        (csv_source){.path = given->operand,
-                     .columns = {[ROLE_THREADS] = arguments_get(given, "threads-column"),
-                                 [ROLE_THROUGHPUT] = arguments_get(given, "throughput-column")}};
+        (table_source){.path = given->operand,
+                       .columns = {[ROLE_THREADS] = arguments_get(given, "threads-column"),
+                                   [ROLE_THROUGHPUT] = arguments_get(given, "throughput-column")}};
     if (!file->path)
-        return fail(error, "name a CSV file of threads and throughput; see bobbin fit --help");
+        return fail(error, "name a table of threads and throughput; see bobbin fit --help");
     if (output && are_one_file(file->path, output))
         return fail(error, "the page would overwrite the measurements; give -o another name");
     unsigned mark = 0;
@@ -95,7 +95,7 @@ static bool choose_source(csv_source *file, const arguments *given, sentence *er
 static bool fit_and_show(scaling *fit, const arguments *given, sentence *error)
 {
     const char *output = arguments_get(given, "output");
-    csv_source file;
+    table_source file;
     sentence origin;
     if (!choose_source(&file, given, error) ||
         !measurements_read(&fit->measured, &file, &origin, error) || !fit_laws(fit, error) ||
@@ -128,7 +128,7 @@ static const option fit_options[] = {
 
 const command fit_command = {
     .syntax = {.name = "fit",
-               .operand = "FILE.csv",
+               .operand = "FILE",
                .summary = "Find the best thread count from measured throughput",
                .examples =
                    "  bobbin fit runs.csv -o runs.html\n"

@@ -1,7 +1,5 @@
 #include "cli/measurements.h"
 
-#include "cli/numeral.h"
-
 #include <math.h>
 #include <string.h>
 
@@ -14,13 +12,13 @@ static const char *cell_at(const layout *found, size_t row, role wanted)
 static size_t readable_rows(const layout *found, role wanted, char mark)
 {
     size_t row = 0;
-    double ignored = 0;
-    while (row < found->count && read_numeral(cell_at(found, row, wanted), mark, &ignored))
+    while (row < found->count && !isnan(cell_number(cell_at(found, row, wanted), mark)))
         row++;
     return row;
 }
 
-/* A column has one mark throughout, so one value such as 64,9 settles another such as 1,652. */
+/* A column has one mark throughout, so one value such as 64,9 settles another such as 1,652.
+ * Only tabs and semicolons come from spreadsheets that may put a point between thousands. */
 static bool find_mark(const layout *found, role wanted, char separator, char *mark, sentence *error)
 {
     size_t with_point = readable_rows(found, wanted, '.');
@@ -30,7 +28,7 @@ static bool find_mark(const layout *found, role wanted, char separator, char *ma
         return true;
     for (size_t row = 0; row < found->count; row++) {
         const char *cell = cell_at(found, row, wanted);
-        if (strpbrk(cell, separator == ',' ? "," : ",."))
+        if (strpbrk(cell, strchr(", |", separator) ? "," : ",."))
             return fail(error,
                         "line %zu: %s could be thousands or a fraction; give the decimal mark with "
                         "--decimal point or --decimal comma",
@@ -45,9 +43,10 @@ static bool read_value(const layout *found, size_t row, role wanted, char mark, 
     const char *cell = cell_at(found, row, wanted);
     bool is_threads = wanted == ROLE_THREADS;
     const char *need = NULL;
-    if (!is_numeral(cell))
+    *value = cell_number(cell, mark);
+    if (isnan(cell_number(cell, 0)))
         need = "a number";
-    else if (!read_numeral(cell, mark, value))
+    else if (isnan(*value))
         need = mark == '.' ? "written with a decimal point" : "written with a decimal comma";
     else if (is_threads &&
              (*value < 1 || *value > MOST_MEASURED_THREADS || *value != floor(*value)))
@@ -81,7 +80,7 @@ static bool read_points(measurements *measured, const layout *found, char separa
     return true;
 }
 
-bool measurements_read(measurements *measured, const csv_source *file, sentence *origin,
+bool measurements_read(measurements *measured, const table_source *file, sentence *origin,
                        sentence *error)
 {
     table sheet;

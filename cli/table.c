@@ -1,9 +1,10 @@
 #include "cli/table.h"
 
-#include "cli/numeral.h"
+#include "model/parse.h"
 
 #include <csv.h>
 #include <errno.h>
+#include <math.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -18,7 +19,6 @@ typedef struct {
     table *sheet;
     table_row row;
     char *free_text;
-    bool is_in_row;
 } builder;
 
 const char *row_cell(const table_row *row, size_t column)
@@ -26,46 +26,46 @@ const char *row_cell(const table_row *row, size_t column)
     return column < row->count ? row->cells[column] : "";
 }
 
-size_t row_width(const table_row *row)
+double cell_number(const char *cell, char decimal_mark)
 {
-    size_t width = row->count;
-    while (width > 0 && !*row->cells[width - 1])
-        width--;
-    return width;
-}
-
-size_t row_numbers(const table_row *row)
-{
-    size_t count = 0;
-    for (size_t i = 0; i < row->count; i++)
-        count += is_numeral(row->cells[i]);
-    return count;
+    if (!decimal_mark)
+        return fmin(cell_number(cell, '.'), cell_number(cell, ','));
+    double number = 0;
+    const char *rest = read_number(cell, decimal_mark, &number);
+    return rest && !*rest ? number : (double)NAN;
 }
 
 static void add_cell(void *text, size_t length, void *context)
 {
     builder *build = context;
-    build->row.cells[build->row.count++] = memcpy(build->free_text, text, length + 1);
+    table_row *row = &build->row;
+    if (length == 0 && build->sheet->separator == ' ')
+        return;
+    row->cells[row->count++] = memcpy(build->free_text, text, length + 1);
     build->free_text += length + 1;
+    row->width = strspn(text, "-=:+") < length ? row->count : row->width;
+    row->numbers += isnan(cell_number(text, 0)) ? 0 : 1;
 }
 
 static void end_row(int ending, void *context)
 {
     (void)ending;
     builder *build = context;
-    if (row_width(&build->row) > 0)
+    if (build->row.width > 0)
         build->sheet->rows[build->sheet->count++] = build->row;
     build->row = (table_row){.cells = build->row.cells + build->row.count};
-    build->is_in_row = false;
 }
 
-static size_t length_of_line(const char *text)
+/* Skips what opens a comment or a row of Markdown. */
+static const char *begin_row(table_row *row, size_t line, const char *text)
 {
-    size_t length = strcspn(text, "\r\n");
-    return length + (strncmp(&text[length], "\r\n", 2) == 0 ? 2 : text[length] != '\0');
+    const char *first = text + strspn(text, " \t");
+    row->line = line;
+    row->is_comment = *first == '#';
+    return row->is_comment ? first + strspn(first, "#") : *first == '|' ? first + 1 : text;
 }
 
-/* libcsv does not count lines, so it is fed one at a time. */
+/* libcsv knows nothing of lines, comments or blanks, so it is fed a byte at a time. */
 static bool split(table *sheet, const char *text, char separator, sentence *error)
 {
     struct csv_parser parser;
@@ -75,13 +75,15 @@ static bool split(table *sheet, const char *text, char separator, sentence *erro
     sheet->count = 0;
     builder build = {.sheet = sheet, .row = {.cells = sheet->cells}, .free_text = sheet->text};
     bool valid = true;
-    for (size_t line = 1; valid && *text; line++) {
-        size_t length = length_of_line(text);
-        if (!build.is_in_row)
-            build.row.line = line;
-        build.is_in_row = true;
-        valid = csv_parse(&parser, text, length, add_cell, end_row, &build) == length;
-        text += length;
+    for (size_t line = 1; valid && *text; text += *text != '\0') {
+        if (build.row.line == 0)
+            text = begin_row(&build.row, line, text);
+        if (separator == ' ' && (strncmp(text, " #", 2) == 0 || strncmp(text, "\t#", 2) == 0))
+            text += strcspn(text, "\r\n");
+        const char *byte = separator == ' ' && *text == '\t' ? " " : text;
+        if (*byte && !(build.row.is_comment && *byte == '"'))
+            valid = csv_parse(&parser, byte, 1, add_cell, end_row, &build) == 1;
+        line += *text == '\n' || (*text == '\r' && text[1] != '\n');
     }
     valid = valid && csv_fini(&parser, add_cell, end_row, &build) == 0;
     int cause = csv_error(&parser);
@@ -91,18 +93,25 @@ static bool split(table *sheet, const char *text, char separator, sentence *erro
                                              : csv_strerror(cause));
 }
 
+/* "2 188,5" is two numbers with a space between them, and not 2,188 and 5. */
+static bool speaks_for(const table_row *row, char separator)
+{
+    return !row->is_comment && row->numbers >= 2 &&
+           !(separator == ',' && strchr(row->cells[0], ' ') && cell_number(row->cells[0], 0) > 0);
+}
+
 static char likeliest_separator(table *sheet, const char *text)
 {
     char best = ',';
     size_t most = 0;
-    /* A comma comes last, since it may also be part of a number. */
-    for (const char *separator = "\t;,"; *separator; separator++) {
+    /* Commas and spaces are also found in numbers and in prose, so they must win clearly. */
+    for (const char *separator = "\t;|, "; *separator; separator++) {
         sentence ignored;
         split(sheet, text, *separator, &ignored);
         size_t score = 0;
         for (size_t i = 0; i < sheet->count; i++)
-            score += row_numbers(&sheet->rows[i]) >= 2;
-        if (score > most) {
+            score += speaks_for(&sheet->rows[i], *separator);
+        if (score > 2 * most) {
             most = score;
             best = *separator;
         }

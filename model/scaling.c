@@ -4,6 +4,8 @@
 #include <stdlib.h>
 
 static const double GOOD_FIT = 0.9;
+/* That of two series which are a fifth apart. */
+static const double WIDE_SCATTER = 0.1;
 
 static int compare_points(const void *left, const void *right)
 {
@@ -120,11 +122,34 @@ static sentence tell_amdahl(const scaling *fit)
     return story;
 }
 
+/* How far points lie from the mean of those with the same threads, as a share of their size. */
+static double scatter_of(const measurements *measured)
+{
+    const measurement *point = measured->points, *end = point + measured->count;
+    double deviations = 0, all_squares = 0;
+    while (point < end) {
+        double count = 0, sum = 0, squares = 0;
+        for (double threads = point->threads; point < end && point->threads == threads; point++) {
+            count++;
+            sum += point->throughput;
+            squares += point->throughput * point->throughput;
+        }
+        deviations += squares - sum * sum / count;
+        all_squares += squares;
+    }
+    return sqrt(fmax(0, deviations) / all_squares);
+}
+
 static sentence tell_note(const scaling *fit)
 {
+    if (scatter_of(&fit->measured) > WIDE_SCATTER)
+        return sentence_of("Several series seem to share the file: points with the same threads "
+                           "lie far apart. One curve fits none of them, so fit each on its own. If "
+                           "they are repeats of one run, make each longer.");
     if (law_explained(fit->universal, &fit->measured) < GOOD_FIT)
-        return sentence_of("The law fits these points poorly, so do not rely on it. Measure again "
-                           "on a quiet machine, and check that the values are throughputs.");
+        return sentence_of(
+            "The law fits these points poorly, so do not rely on it. Measure again "
+            "on a quiet machine, and check that the values are throughputs of one series.");
     if (law_best_threads(fit->universal) <= fit->measured.points[0].threads)
         return sentence_of("Throughput falls from the first point on. Check that the values are "
                            "the work of all threads in a unit of time, and not times.");

@@ -104,6 +104,57 @@ test_files_as_people_save_them() {
     reads_alike "a,b,c\n${rows//,/,7,}" --threads-column A --throughput-column 3
 }
 
+test_columns_between_spaces() {
+    local spaced=${plain//,/ }
+    local rows=${spaced#*\\n}
+    reads_alike "$spaced"
+    reads_alike "  ${rows// / \\t  }"
+    reads_alike "# Run 7 of 9, on a 5\" disk\n# threads ms ops/s\n# warm\n\n${rows// / 7 }# 32 7 1\n"
+    reads_alike "# number of threads, and jobs done\n${rows/752/752  # after 3 tries}"
+    reads_alike "#threads,ms,ops\n${rows// /,7,}"
+    refuses 'does not look like a throughput' "#threads seconds\n$rows"
+    refuses 'line 3 has 3 values, but line 2 has 2' 'threads ms ops\n1 400\n2 7 752\n'
+    save '1 100,5\n2 188,5\n4 327,5\n8 471,5\n'
+    expect_json '.points == 4 and (.throughput_1 - 100 | fabs) < 2' fit runs.csv
+    save '1 1.000\n2 1.880\n4 3.270\n8 4.710\n'
+    expect_json '.throughput_1 | round == 1' fit runs.csv
+}
+
+test_markdown_tables() {
+    local rows
+    rows=$(printf '%b' "${plain#*\\n}" | sed 's/,/ | 7 | /; s/.*/| & |/')
+    reads_alike "| threads | ms | ops/s |\n|---:|:-:|---|\n$rows"
+    reads_alike "| a | b | c |\n|-|-|-|\n$rows" --threads-column 1 --throughput-column c
+    reads_alike "# Results\n\nOn 8 of 16 cores:\n\n\`\`\`md\nthreads | ms | ops\n$rows\n\`\`\`\nDone.\n"
+    reads_alike "\`\`\`csv\n$plain\`\`\`\n"
+}
+
+test_a_total_is_no_measurement() {
+    reads_alike "run,threads,ops\n$(printf '%b' "${plain#*\\n}" | sed 's/^/a,/')\nTotal,31,6332.75"
+}
+
+test_several_series_are_pointed_out() {
+    local fast='1 100\n2 190\n4 340\n8 520\n' slow='1 60\n2 100\n4 150\n8 160\n' series
+    for series in "$fast\n\n$slow" "# fast\n$fast# slow\n$slow" "n ops\n${fast}n ops\n$slow" \
+        "pool threads ops\n$(printf '%b' "$fast" | sed 's/^/a /')\n$(printf '%b' "$slow" | sed 's/^/b /')"; do
+        save "$series"
+        expect_json '.points == 8 and (.note | test("^Several series") and (test("quiet") | not))' \
+            fit runs.csv
+    done
+    save "$fast\n1 103\n2 185\n4 349\n8 510\n16 560\n32 400\n"
+    expect_json '.note == null' fit runs.csv
+}
+
+test_given_one_column_it_asks_for_the_other() {
+    local rows="a,b,c\n1,2,3\n"
+    refuses '; choose with --throughput-column' "$rows" --threads-column a
+    refuses '; choose with --threads-column' "$rows" --throughput-column c
+    ! grep -q -- --throughput-column errors || fail "it asks for what it was given"
+    refuses '; choose with --threads-column and --throughput-column' "$rows"
+    refuses 'same column' "$rows" --threads-column a --throughput-column 1
+    reads_alike "ops,done\n${plain#*\\n}" --threads-column ops
+}
+
 test_doubt_is_never_settled_by_a_guess() {
     local grouped='1;1.000\n2;1.900\n4;3.400\n8;5.100\n'
     refuses "line 1: '1.000' could be thousands" "$grouped"
@@ -112,7 +163,7 @@ test_doubt_is_never_settled_by_a_guess() {
     refuses 'either column' '20,1\n38,2\n70,4\n99,8\n'
     refuses 'several columns' 'threads,a,b\n1,2,3\n'
     refuses 'several columns' 'n,cpu,throughput\n1,2,3\n'
-    refuses 'comma, semicolon or tab' "${plain//,/ }"
+    refuses 'no rows of numbers' "${plain//,/_}"
 }
 
 test_times_are_not_taken_for_throughput() {

@@ -1,7 +1,7 @@
-/* A cell of a spreadsheet is refused or is finite, and swapping its marks does not change it. */
+/* A cell of a spreadsheet reads the same with its marks swapped. */
 #include "fuzz.h"
 
-#include "cli/numeral.h"
+#include "cli/table.h"
 
 #include <math.h>
 
@@ -16,13 +16,10 @@ static void swap_marks(char *text)
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
 {
     char *text = text_of(data, size);
-    double with_point = 0;
-    double with_comma = 0;
-    bool accepted = read_numeral(text, '.', &with_point);
-    REQUIRE(accepted == is_numeral(text) || read_numeral(text, ',', &with_comma));
+    double with_point = cell_number(text, '.');
     swap_marks(text);
-    REQUIRE(read_numeral(text, ',', &with_comma) == accepted);
-    REQUIRE(!accepted || (isfinite(with_point) && with_point == with_comma));
+    double with_comma = cell_number(text, ',');
+    REQUIRE(isnan(with_point) ? isnan(with_comma) : with_point == with_comma);
     free(text);
     return 0;
 }

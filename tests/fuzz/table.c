@@ -1,4 +1,4 @@
-/* A CSV file is refused with a reason, or gives points within the limits and a law that is too. */
+/* A table is refused with a reason, or gives points within the limits and a law that is too. */
 #include "fuzz.h"
 
 #include "cli/least_squares.h"
@@ -17,7 +17,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)
     static scaling fit;
     sentence origin;
     sentence error = {""};
-    if (!measurements_read(&fit.measured, &(csv_source){.path = file_of(data, size)}, &origin,
+    if (!measurements_read(&fit.measured, &(table_source){.path = file_of(data, size)}, &origin,
                            &error) ||
         !fit_laws(&fit, &error)) {
         REQUIRE(error.text[0]);
