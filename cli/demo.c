@@ -30,7 +30,7 @@ static bool list_as_json(sentence *error)
 
 static bool list_as_table(void)
 {
-    printf("%sDemos%s\n", ink_code(INK_STRONG), ink_code(INK_PLAIN));
+    print_title("Demos");
     for (size_t i = 0; demo_at(i); i++)
         printf("  %s%-12s%s %s\n", ink_code(INK_CYAN), demo_at(i)->name, ink_code(INK_PLAIN),
                demo_at(i)->title);

@@ -104,8 +104,11 @@ static bool fit_and_show(scaling *fit, const arguments *given, sentence *error)
     if (arguments_get(given, "json"))
         return print_as_json(fit, error);
     print_answer(fit, origin.text);
-    if (output)
-        printf("\nWrote %s. Open it in a browser.\n", output);
+    if (output) {
+        printf("\nWrote ");
+        print_plain(stdout, output);
+        printf(". Open it in a browser.\n");
+    }
     return true;
 }
 

@@ -1,25 +1,36 @@
 #include "cli/json.h"
 
+#include "cli/utf8.h"
+
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <yajl/yajl_gen.h>
 
-/* A failure to write is reported once, by main. */
-static void write_text(void *stream, const char *text, size_t length)
+/* yajl escapes only what is below a space. Any other character that needs it is in a string, where
+ * an escape may stand. A failure to write is reported once, when the stream is flushed. */
+static void write_escaped(FILE *stream, const char *text, size_t length, bool is_in_html)
 {
-    (void)fwrite(text, 1, length, stream);
+    for (size_t at = 0; at < length;) {
+        character next = first_character(&text[at], length - at);
+        if ((!next.is_plain && next.code != '\n') || (is_in_html && next.code == '<'))
+            (void)fprintf(stream, "\\u%04x", next.code);
+        else if (next.length == 1)
+            (void)putc_unlocked(text[at], stream);
+        else
+            (void)fwrite(&text[at], 1, next.length, stream);
+        at += next.length;
+    }
 }
 
-/* A '<' can only be in a string, where it has an escape. */
+static void write_text(void *stream, const char *text, size_t length)
+{
+    write_escaped(stream, text, length, false);
+}
+
 static void write_html_text(void *stream, const char *text, size_t length)
 {
-    for (size_t i = 0; i < length; i++) {
-        if (text[i] == '<')
-            (void)fputs("\\u003c", stream);
-        else
-            (void)putc_unlocked(text[i], stream);
-    }
+    write_escaped(stream, text, length, true);
 }
 
 static json *start(yajl_print_t write, FILE *stream, bool is_indented, sentence *error)

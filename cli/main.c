@@ -67,7 +67,10 @@ int main(int argc, char **argv)
         (void)fprintf(stderr, "bobbin: cannot write the output: %s\n", strerror(errno));
         return EXIT_FAILURE;
     }
-    if (!succeeded)
-        (void)fprintf(stderr, "bobbin: %s\n", error.text);
-    return succeeded ? EXIT_SUCCESS : EXIT_BAD_INPUT;
+    if (succeeded)
+        return EXIT_SUCCESS;
+    (void)fputs("bobbin: ", stderr);
+    print_plain(stderr, error.text);
+    (void)fputs("\n", stderr);
+    return EXIT_BAD_INPUT;
 }

@@ -119,6 +119,9 @@ bool arguments_parse(arguments *given, const syntax *form, int argc, const char 
     *given = (arguments){0};
     option_table table = {0};
     fill_table(&table, form);
+    /* With either of these, popt would take an option after the operand for another operand. */
+    unsetenv("POSIXLY_CORRECT");
+    unsetenv("POSIX_ME_HARDER");
     poptContext parser = poptGetContext(NULL, argc, argv, table.root, POPT_CONTEXT_KEEP_FIRST);
     if (!parser)
         return fail(error, "there is no memory to read the options");

@@ -114,7 +114,7 @@ static bool play_to_end(player *self, sentence *error)
 
 static void print_opening(const player *self, const settings *all, const char *title)
 {
-    printf("%s%s%s\n", ink_code(INK_STRONG), title, ink_code(INK_PLAIN));
+    print_title(title);
     print_fact("Pool", story_of_pool(all).text);
     if (workload_tasks(&all->load) > 0)
         print_fact("Load", story_of_load(all).text);

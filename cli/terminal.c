@@ -1,7 +1,7 @@
 #include "cli/terminal.h"
 
-#include <stdbool.h>
-#include <stdio.h>
+#include "cli/utf8.h"
+
 #include <stdlib.h>
 #include <string.h>
 #include <sys/ioctl.h>
@@ -53,9 +53,34 @@ int terminal_width(void)
     return the_screen().width;
 }
 
+/* Returns how many characters there were. */
+static int print_part(FILE *stream, const char *text, size_t length)
+{
+    int count = 0;
+    for (size_t at = 0; at < length; count++) {
+        character next = first_character(&text[at], length - at);
+        (void)fprintf(stream, "%.*s", (int)next.length, next.is_plain ? &text[at] : "?");
+        at += next.length;
+    }
+    return count;
+}
+
+void print_plain(FILE *stream, const char *text)
+{
+    print_part(stream, text, strlen(text));
+}
+
+void print_title(const char *title)
+{
+    printf("%s", ink_code(INK_STRONG));
+    print_plain(stdout, title);
+    printf("%s\n", ink_code(INK_PLAIN));
+}
+
 void print_heading(const char *title)
 {
-    printf("\n%s%s%s\n", ink_code(INK_STRONG), title, ink_code(INK_PLAIN));
+    printf("\n");
+    print_title(title);
 }
 
 void print_wrapped(int indent, const char *text)
@@ -67,7 +92,8 @@ void print_wrapped(int indent, const char *text)
             printf("\n%*s", indent, "");
             column = indent;
         }
-        column += printf("%s%.*s", column > indent ? " " : "", length, text);
+        column += printf("%s", column > indent ? " " : "");
+        column += print_part(stdout, text, (size_t)length);
         text += length;
         text += strspn(text, " ");
     }

@@ -2,6 +2,8 @@
 #ifndef CLI_TERMINAL_H
 #define CLI_TERMINAL_H
 
+#include <stdio.h>
+
 typedef enum {
     INK_PLAIN,
     INK_STRONG,
@@ -20,6 +22,12 @@ const char *ink_code(ink colour);
 /* The columns to fill. */
 int terminal_width(void);
 
+/* For all that may hold a user's text: each control character or stray byte becomes a '?'. Headings,
+ * wrapped text and facts are printed this way too. */
+void print_plain(FILE *stream, const char *text);
+
+void print_title(const char *title);
+/* A title after an empty line. */
 void print_heading(const char *title);
 
 /* Ends the line with `text`. The cursor is in column `indent`, where further lines start too. */

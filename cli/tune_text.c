@@ -21,8 +21,7 @@ static sentence tell_waits(double mean_s, double p99_s)
 static void print_recorded(const recording *past, const tuning *result)
 {
     const figures *replayed = &result->as_recorded;
-    printf("%sTrace of %s%s\n", ink_code(INK_STRONG), format_quoted(past->pool_name).text,
-           ink_code(INK_PLAIN));
+    print_title(sentence_of("Trace of %s", format_quoted(past->pool_name).text).text);
     print_fact("Pool", story_of_pool(&past->settings).text);
     print_fact("Load", story_of_recording(past, result).text);
     print_fact("Recorded",

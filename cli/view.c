@@ -1,5 +1,6 @@
 #include "cli/commands.h"
 #include "cli/page_file.h"
+#include "cli/terminal.h"
 #include "cli/trace_page.h"
 #include "cli/tuning.h"
 
@@ -92,8 +93,9 @@ static bool publish(const arguments *given, const recording *past, const tuning 
     bool opened = !arguments_get(given, "no-open") && open_in_browser(path);
     if (arguments_get(given, "json"))
         return print_as_json(path, opened, error);
-    printf("Wrote %s. %s\n", path,
-           opened ? "Opening it in your browser." : "Open it in a browser.");
+    printf("Wrote ");
+    print_plain(stdout, path);
+    printf(". %s\n", opened ? "Opening it in your browser." : "Open it in a browser.");
     return true;
 }
 

@@ -156,12 +156,9 @@ enum {
     LONGEST_QUOTATION = 30
 };
 
-static word made_printable(word quoted)
+static word on_one_line(word quoted)
 {
     for (char *at = quoted.text; *at; at++) {
-        /* Terminals also obey U+0080 to U+009F. */
-        if (at[0] == '\xC2' && ((unsigned char)at[1] & 0xE0) == 0x80)
-            at[0] = at[1] = '?';
         if (iscntrl((unsigned char)*at))
             *at = '?';
     }
@@ -174,7 +171,7 @@ word format_quoted(const char *text)
     size_t shown = length < LONGEST_QUOTATION ? length : LONGEST_QUOTATION;
     while (shown > 0 && continues_a_character(text[shown]))
         shown--;
-    return made_printable(word_of("'%.*s%s'", (int)shown, text, shown < length ? "..." : ""));
+    return on_one_line(word_of("'%.*s%s'", (int)shown, text, shown < length ? "..." : ""));
 }
 
 word format_path(const char *path)
@@ -183,7 +180,7 @@ word format_path(const char *path)
     size_t hidden = length < LONGEST_QUOTATION ? 0 : length - LONGEST_QUOTATION;
     while (continues_a_character(path[hidden]))
         hidden++;
-    return made_printable(word_of("'%s%s'", hidden > 0 ? "..." : "", path + hidden));
+    return on_one_line(word_of("'%s%s'", hidden > 0 ? "..." : "", path + hidden));
 }
 
 sentence format_choices(const char *const *choices)

@@ -63,3 +63,21 @@ test_a_full_disk_is_reported() {
     ! "$BOBBIN" demo grow --json >/dev/full 2>errors || fail "it reports success"
     grep -q 'cannot write' errors
 }
+
+test_options_may_follow_the_operand_in_any_environment() {
+    printf '1,100\n2,188\n4,327\n8,471\n' >runs.csv
+    POSIXLY_CORRECT=1 "$BOBBIN" fit runs.csv --json | jq -e '.points == 4'
+    POSIX_ME_HARDER=1 "$BOBBIN" demo grow --json | jq -e '.submitted == 7'
+}
+
+test_an_error_cannot_command_the_terminal() {
+    local text=$'é\e\xC2\x9B\x9B\xF4\x90\x80\x80\x7F.' shown="'é????????.'"
+    expect_refusal "$shown" "$text"
+    expect_refusal "$shown" demo "$text"
+    expect_refusal "$shown" sim --at "1:$text"
+    expect_refusal "$shown" size --rate "$text"
+    expect_refusal "$shown" fit "$text"
+    expect_refusal "$shown" tune "$text"
+    printf 'threads,%s\n1,100\n2,188\n4,327\n8,471\n' "$text" >runs.csv
+    expect_text "$shown" fit runs.csv
+}

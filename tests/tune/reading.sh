@@ -24,7 +24,14 @@ test_version_1_opens() {
 
 test_a_name_cannot_command_the_terminal() {
     jq '.otherData.pool = "\u001b[2J\u009b2J©"' "$fixture" >trace.json
-    expect_text "Trace of '?[2J??2J©'" tune trace.json
+    expect_text "Trace of '?[2J?2J©'" tune trace.json
+    expect_text '"\u001B[2J\u009b2J©"' tune trace.json --json
+}
+
+test_half_a_surrogate_pair_is_replaced() {
+    sed 's/"pool":"web/"pool":"\\udc00/' "$fixture" >trace.json
+    expect_text '"pool": "\ufffd' tune trace.json --json
+    expect_text "Trace of '??? " tune trace.json
 }
 
 test_a_resaved_trace_reads_the_same() {
