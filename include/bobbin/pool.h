@@ -9,9 +9,12 @@
 
 /** The order in which workers take queued tasks. */
 typedef enum {
-    BOBBIN_FIFO,    /**< Oldest first. */
-    BOBBIN_LIFO,    /**< Newest first. */
-    BOBBIN_PRIORITY /**< Larger first, FIFO among equals. */
+    BOBBIN_FIFO,     /**< Oldest first. */
+    BOBBIN_LIFO,     /**< Newest first. */
+    BOBBIN_PRIORITY, /**< Larger first, FIFO among equals. */
+    /** No promised order, which scales best: each submitting thread has a queue of its own, and
+     * idle workers steal. No task starves, and none waits while a worker is idle. */
+    BOBBIN_ANY_ORDER
 } bobbin_order;
 
 /** What a submit does when the queue is full and no more threads may start. */
@@ -26,7 +29,8 @@ typedef enum {
     /** Returns BOBBIN_OK, and the task ends BOBBIN_DISCARDED. */
     BOBBIN_POLICY_DISCARD,
     /** Discards the oldest queued task, or the new one if none is queued. Under BOBBIN_PRIORITY it
-     * discards whichever would be taken last, the new one included. */
+     * discards whichever would be taken last, the new one included, and under BOBBIN_ANY_ORDER the
+     * oldest of some thread's queue. */
     BOBBIN_POLICY_DISCARD_OLDEST
 } bobbin_policy;
 
@@ -79,7 +83,7 @@ typedef struct {
     int64_t keep_alive;
     /** Core threads retire too. Needs a keep_alive above 0. */
     bool core_timeout;
-    /** Which queued task a worker takes next. BOBBIN_FIFO in every preset. */
+    /** Which queued task a worker takes next. BOBBIN_FIFO in every preset but the stealing one. */
     bobbin_order order;
     /** What a submit does when the pool is saturated. BOBBIN_POLICY_BLOCK in every preset. */
     bobbin_policy policy;
@@ -104,6 +108,9 @@ typedef struct {
 
 /** A thread per CPU, 65,536 places in the queue, BOBBIN_POLICY_BLOCK, keep-alive 60 s. */
 BOBBIN_API bobbin_config bobbin_config_default(void);
+
+/** The default preset, in BOBBIN_ANY_ORDER. */
+BOBBIN_API bobbin_config bobbin_config_stealing(void);
 
 /** `threads` threads and an unbounded queue. */
 BOBBIN_API bobbin_config bobbin_config_fixed(unsigned threads);

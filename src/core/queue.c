@@ -20,7 +20,7 @@ static void queue_rewind(struct queue *queue)
 
 void queue_init(struct queue *queue, bobbin_order order)
 {
-    queue->order = order;
+    queue->order = order == BOBBIN_ANY_ORDER ? BOBBIN_FIFO : order;
     queue->home.next = queue->home.prev = &queue->home;
     queue_rewind(queue);
 }

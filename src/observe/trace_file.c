@@ -36,7 +36,7 @@ static void add_string(struct text *text, const char *key, const char *string)
 
 static void write_header(struct text *text, const struct tape *tape)
 {
-    static const char *const orders[] = {"fifo", "lifo", "priority"};
+    static const char *const orders[] = {"fifo", "lifo", "priority", "any"};
     static const char *const policies[] = {"block", "abort", "caller-runs", "discard",
                                            "discard-oldest"};
     static const char *const growths[] = {"queue-first", "threads-first"};

@@ -16,7 +16,7 @@ const char *policy_config_error(const bobbin_config *config)
         return "keep_alive must not be negative";
     if (config->core_timeout && config->keep_alive == 0)
         return "core_timeout needs a keep_alive above 0";
-    if ((unsigned)config->order > BOBBIN_PRIORITY)
+    if ((unsigned)config->order > BOBBIN_ANY_ORDER)
         return "order is not a bobbin_order";
     if (!policy_is_known(config->policy))
         return "policy is not a bobbin_policy";

@@ -29,6 +29,13 @@ bobbin_config bobbin_config_default(void)
     return config_sized(cpus, cpus, DEFAULT_QUEUE_CAPACITY);
 }
 
+bobbin_config bobbin_config_stealing(void)
+{
+    bobbin_config config = bobbin_config_default();
+    config.order = BOBBIN_ANY_ORDER;
+    return config;
+}
+
 bobbin_config bobbin_config_fixed(unsigned threads)
 {
     return config_sized(threads, threads, BOBBIN_UNBOUNDED);
