@@ -14,13 +14,16 @@ include(UseJava)
 # Compiled once, so that every native contender runs the same machine code as its task.
 add_library(bench_runner OBJECT
     runner/backlog.c
+    runner/busy.c
     runner/cache_line.c
+    runner/cpus.c
     runner/fork_join.c
     runner/kernels.c
     runner/latency.c
     runner/loops.c
     runner/main.c
     runner/serial_recursions.c
+    runner/spawn.c
     runner/support.c
     runner/tally.c
     runner/throughput.c
@@ -28,7 +31,9 @@ add_library(bench_runner OBJECT
 target_include_directories(bench_runner PUBLIC runner)
 target_compile_definitions(bench_runner PUBLIC _GNU_SOURCE)
 # Where the linker happens to put a tight loop can change its speed by half.
-target_compile_options(bench_runner PRIVATE -falign-functions=64 -falign-loops=64)
+target_compile_options(bench_runner PUBLIC -falign-functions=64 -falign-loops=64)
+# A contender leaves out the members that it lacks.
+target_compile_options(bench_runner INTERFACE -Wno-missing-field-initializers)
 target_link_libraries(bench_runner PUBLIC Threads::Threads bobbin_warnings)
 
 # add_contender(NAME SOURCE [LIBRARY...]) builds bench-NAME.
@@ -59,6 +64,7 @@ add_contender(moodycamel moodycamel.cpp)
 target_include_directories(bench-moodycamel SYSTEM PRIVATE "${MOODYCAMEL_INCLUDE_DIR}")
 add_contender(openmp openmp.c OpenMP::OpenMP_C)
 add_contender(pthreadpool pthreadpool.c "${PTHREADPOOL_LIBRARY}")
+add_contender(semaphores semaphores.c)
 add_contender(serial serial.c)
 add_contender(tbb tbb.cpp TBB::tbb)
 add_contender(tbb-group tbb_group.cpp TBB::tbb)

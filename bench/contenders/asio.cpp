@@ -56,13 +56,6 @@ const groups STRANDS = {open_strand, submit, close_strand};
 
 const struct contender contender = {
     .start = start,
-    .choose_variant = nullptr,
     .stop = stop,
-    .open = nullptr,
-    .submit = nullptr,
-    .call = nullptr,
-    .close = nullptr,
-    .parallelism = nullptr,
     .groups = &STRANDS,
-    .timers = nullptr,
 };

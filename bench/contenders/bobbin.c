@@ -29,6 +29,7 @@ static const struct variant VARIANTS[] = {
     {.name = "capacity-16", .sets_capacity = true, .capacity = SMALL_QUEUE},
     {.name = "unbounded", .sets_capacity = true, .capacity = BOBBIN_UNBOUNDED},
     {.name = "cached", .cached = true},
+    {.name = "any-order", .order = BOBBIN_ANY_ORDER},
     {.name = "lifo", .order = BOBBIN_LIFO},
     {.name = "priority-7", .order = BOBBIN_PRIORITY, .levels = 7},
     {.name = "priority-million", .order = BOBBIN_PRIORITY, .levels = 1000000},
@@ -160,6 +161,11 @@ static void call(struct producer *producer, void *arg)
     collect(future);
 }
 
+static void spawn(struct producer *producer, void *arg)
+{
+    check(bobbin_execute(pool, producer->run, arg));
+}
+
 static void close_lane(struct producer *producer)
 {
     struct lane *lane = producer->state;
@@ -209,6 +215,7 @@ const struct contender contender = {.start = start,
                                     .open = open_lane,
                                     .submit = submit,
                                     .call = call,
+                                    .spawn = spawn,
                                     .close = close_lane,
                                     .parallelism = &PARALLELISM,
                                     .groups = &pool_groups,

@@ -47,13 +47,9 @@ const parallelism PARALLELISM = {nullptr, nullptr, run_loop, nullptr};
 
 const struct contender contender = {
     .start = start,
-    .choose_variant = nullptr,
     .stop = stop,
-    .open = nullptr,
     .submit = submit,
     .call = call,
     .close = close_lane,
     .parallelism = &PARALLELISM,
-    .groups = nullptr,
-    .timers = nullptr,
 };

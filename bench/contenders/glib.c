@@ -53,5 +53,9 @@ static void call(struct producer *producer, void *arg)
     g_async_queue_pop(replies);
 }
 
-const struct contender contender = {
-    .start = start, .stop = stop, .open = open_pool, .submit = submit, .call = call};
+const struct contender contender = {.start = start,
+                                    .stop = stop,
+                                    .open = open_pool,
+                                    .submit = submit,
+                                    .call = call,
+                                    .spawn = submit};

@@ -81,6 +81,12 @@ void submit(producer *from, void *arg)
     enqueue(from, arg, nullptr);
 }
 
+// A token belongs to one thread. Without one, the queue finds the calling thread's own lane.
+void spawn(producer *from, void *arg)
+{
+    require(pool->queue.enqueue(Job{from->run, arg, nullptr}), "out of memory");
+}
+
 void open_lane(producer *from)
 {
     from->state = new moodycamel::ProducerToken(pool->queue);
@@ -95,13 +101,10 @@ void close_lane(producer *from)
 
 const struct contender contender = {
     .start = start,
-    .choose_variant = nullptr,
     .stop = stop,
     .open = open_lane,
     .submit = submit,
     .call = call,
+    .spawn = spawn,
     .close = close_lane,
-    .parallelism = nullptr,
-    .groups = nullptr,
-    .timers = nullptr,
 };

@@ -27,4 +27,4 @@ static double sum(fold_fn *fold, size_t count)
 static const struct parallelism PARALLELISM = {
     .recursions = recursions, .loop = run_loop, .sum = sum};
 
-const struct contender contender = {.submit = submit, .parallelism = &PARALLELISM};
+const struct contender contender = {.submit = submit, .spawn = submit, .parallelism = &PARALLELISM};

@@ -49,13 +49,8 @@ void stop()
 
 const struct contender contender = {
     .start = start,
-    .choose_variant = nullptr,
     .stop = stop,
-    .open = nullptr,
     .submit = submit,
     .call = call,
-    .close = nullptr,
-    .parallelism = nullptr,
-    .groups = nullptr,
-    .timers = nullptr,
+    .spawn = submit,
 };

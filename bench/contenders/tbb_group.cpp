@@ -90,13 +90,11 @@ const groups GROUPS = {open_group, submit, close_lane};
 
 const struct contender contender = {
     .start = start,
-    .choose_variant = nullptr,
     .stop = stop,
     .open = open_lane,
     .submit = submit,
-    .call = nullptr,
+    .spawn = submit,
     .close = close_lane,
     .parallelism = &PARALLELISM,
     .groups = &GROUPS,
-    .timers = nullptr,
 };

@@ -26,7 +26,7 @@ def count(text: str) -> int:
 
 
 def _names(items: Sequence[Named]) -> str:
-    return ", ".join(item.name for item in items)
+    return ", ".join(dict.fromkeys(item.name for item in items))
 
 
 def _make_parser() -> argparse.ArgumentParser:
@@ -40,7 +40,8 @@ def _make_parser() -> argparse.ArgumentParser:
     add("-w", "--wide", metavar="A,B", nargs="?", const="",
         help=f"race these variants, or all, instead: {_names(all_variants(Path(), 1))}")
     add("-n", "--rounds", type=count, default=11, help="samples of each (default: %(default)s)")
-    add("-t", "--threads", type=count, default=2, help="in each pool (default: %(default)s)")
+    add("-t", "--threads", type=count, default=len(os.sched_getaffinity(0)),
+        help="in each pool (default: one for each CPU, %(default)s)")
     add("--tasks", type=count, help="in a sample, in place of the row's own number")
     add("-v", "--verbose", action="store_true", help="print each sample as it is taken")
     return parser

@@ -11,11 +11,13 @@ _LASTING_ROWS = THROUGHPUT_ROWS | {"roundtrip", "trickle"}  # for threads that a
 EXECUTOR_ROWS = _LASTING_ROWS | {"lifecycle"}
 FORK_ROWS = frozenset({"fib", "treesum", "queens", "unbalanced", "mergesort"})
 CUTOFF_ROWS = frozenset({"fib-cutoff", "treesum-cutoff"})
-FLAT_LOOP_ROWS = frozenset({"loop", "loop64k", "skewed", "matmul", "few-long"})
+FLAT_LOOP_ROWS = frozenset({"loop", "loop64k", "skewed", "matmul", "few-long", "mixed"})
 PARALLEL_ROWS = FORK_ROWS | FLAT_LOOP_ROWS | {"nested", "reduce"}
 TIMER_ROWS = frozenset({"timers", "lateness"})
 GROUP_ROWS = frozenset({"group", "serial-group"})
-ALL_ROWS = EXECUTOR_ROWS | TIMER_ROWS | GROUP_ROWS | PARALLEL_ROWS | CUTOFF_ROWS | {"cancel"}
+_NATIVE_POOL_ROWS = EXECUTOR_ROWS | {"spawn", "busy", "blocking"}
+_QUEUE_ROWS = _NATIVE_POOL_ROWS | GROUP_ROWS | {"cancel"}  # those that a queue's order can change
+ALL_ROWS = _QUEUE_ROWS | TIMER_ROWS | PARALLEL_ROWS | CUTOFF_ROWS
 
 # A heap that is large and already mapped, and the collector with the best throughput.
 _JAVA = ("java", "-XX:+UseParallelGC", "-Xms768m", "-Xmn512m", "-XX:+AlwaysPreTouch")
@@ -48,23 +50,45 @@ def jdk(programs: Path, threads: int, pool: str, rows: frozenset[str] = EXECUTOR
     return Contender(f"jdk-{pool}", Role.PEER, command, rows, warm_ups=10)
 
 
+def bobbin_variant(programs: Path, threads: int, variant: str, rows: frozenset[str]) -> Contender:
+    return native(programs, threads, "bobbin", Role.SUBJECT, rows, options=("-v", variant))
+
+
+def like_jdk(programs: Path, threads: int, name: str, rows: frozenset[str]) -> list[Contender]:
+    """A variant of Bobbin, and the JDK's pool of the same name."""
+    return [bobbin_variant(programs, threads, name, rows), jdk(programs, threads, name, rows)]
+
+
+def with_futures(programs: Path, threads: int, rows: frozenset[str]) -> list[Contender]:
+    peers = [jdk(programs, threads, pool, rows) for pool in ("fork-join", "executor")]
+    return [bobbin_variant(programs, threads, "futures", rows),
+            *(replace(peer, command=(*peer.command, "futures")) for peer in peers)]
+
+
 def standard(programs: Path, threads: int) -> list[Contender]:
+    """A name can come more than once, set up differently for different rows."""
     program, java = partial(native, programs, threads), partial(jdk, programs, threads)
     return [
         program("bobbin", Role.SUBJECT, ALL_ROWS),
         program("bobbin-shared", Role.SUBJECT, ALL_ROWS),
-        java("fork-join"),
-        java("executor", EXECUTOR_ROWS | {"cancel"}),
+        replace(bobbin_variant(programs, threads, "any-order", _QUEUE_ROWS),
+                name="bobbin-any-order"),
+        *with_futures(programs, threads, frozenset({"futures"})),
+        *like_jdk(programs, threads, "caller-runs", frozenset({"caller-runs", "caller-runs4"})),
+        *like_jdk(programs, threads, "discard", frozenset({"discard"})),
+        java("fork-join", EXECUTOR_ROWS | {"spawn"}),
+        java("executor", EXECUTOR_ROWS | {"spawn", "cancel"}),
         replace(java("recursive", frozenset({"fib"})), warm_ups=3),
         java("scheduled", TIMER_ROWS),
-        program("tbb", rows=_LASTING_ROWS),
-        program("tbb-group", rows=THROUGHPUT_ROWS | PARALLEL_ROWS | {"group"}),
+        program("tbb", rows=_LASTING_ROWS | {"spawn", "busy"}),
+        program("tbb-group", rows=THROUGHPUT_ROWS | PARALLEL_ROWS | {"spawn", "group"}),
         program("asio", rows=frozenset({"serial-group"})),
         program("openmp", rows=PARALLEL_ROWS),
         program("pthreadpool", rows=FLAT_LOOP_ROWS),
-        program("moodycamel"),
-        program("glib"),
+        program("moodycamel", rows=_NATIVE_POOL_ROWS),
+        program("glib", rows=_NATIVE_POOL_ROWS),
+        program("semaphores", rows=frozenset({"roundtrip", "busy", "blocking"})),
         program("libuv", rows=_LASTING_ROWS | TIMER_ROWS),
         replace(program("thread-per-task", rows=_LASTING_ROWS), max_tasks=1000),
-        program("serial", Role.BASELINE, PARALLEL_ROWS | CUTOFF_ROWS | {"submit", "work"}),
+        program("serial", Role.BASELINE, PARALLEL_ROWS | CUTOFF_ROWS | {"submit", "work", "spawn"}),
     ]

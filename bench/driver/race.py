@@ -16,6 +16,7 @@ _HEATS = {1: 6.0, 3: 2.0}
 
 _WARM_UP_FRACTION = 5
 _PROBE_TRIPS = 1000
+_CALIBRATION_NS = 5_000_000
 
 Observer = Callable[[Contender, Sample, Sequence[float]], None]
 
@@ -55,9 +56,9 @@ def _calibrate(row: Row, serial: Runner) -> tuple[int, ...]:
     """The parameters that follow the number of tasks in a request."""
     if not row.task_ns:
         return ()
-    steps = 500
+    steps, tasks = 500, _CALIBRATION_NS // row.task_ns
     for _ in range(2):  # twice, as a task's cost is not quite proportional to its steps
-        task_ns = median(serial.run(row.name, 5000, steps)["ns"] for _ in range(5))
+        task_ns = median(serial.run("work", tasks, steps)["ns"] for _ in range(5))
         steps = max(1, round(steps * row.task_ns / task_ns))
     return (steps,)
 
@@ -78,7 +79,7 @@ def _running_order(entrants: Sequence[Contender], number: int) -> list[Contender
 def race(row: Row, entrants: Sequence[Contender], rounds: int, serial: Runner,
          observe: Observer) -> Results:
     """Each row gets fresh processes, so that it does not depend on which rows ran before."""
-    parameters = _calibrate(row, serial)
+    workload, parameters = row.workload or row.name, _calibrate(row, serial)
     results = Results(row, {entrant: [] for entrant in entrants})
     tasks = {entrant: min(row.tasks, entrant.max_tasks) for entrant in entrants}
     with ExitStack() as stack:
@@ -86,14 +87,14 @@ def race(row: Row, entrants: Sequence[Contender], rounds: int, serial: Runner,
         for entrant in entrants:
             runners[entrant] = stack.enter_context(start_runner(entrant.name, entrant.command))
             for _ in range(entrant.warm_ups):
-                runners[entrant].run(row.name, tasks[entrant] // _WARM_UP_FRACTION + 1, *parameters)
+                runners[entrant].run(workload, tasks[entrant] // _WARM_UP_FRACTION + 1, *parameters)
         for number in range(rounds):
             if margin := _HEATS.get(number):
                 entrants = [entrant for entrant in entrants
                             if not results.is_outclassed(entrant, margin)]
             for entrant in _running_order(entrants, number):
                 cache_line_ns = _probe_cache_line(serial)
-                sample = runners[entrant].run(row.name, tasks[entrant], *parameters)
+                sample = runners[entrant].run(workload, tasks[entrant], *parameters)
                 results.cache_line_ns += cache_line_ns
                 results.samples[entrant].append(sample)
                 observe(entrant, sample, cache_line_ns)

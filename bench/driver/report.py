@@ -26,7 +26,7 @@ def _ratio(results: Results, contender: Contender, rival: Contender | None, metr
 
 def _table(results: Results, metric: Metric) -> Iterator[str]:
     best = results.best_peer(metric)
-    layout = "  {:<16}{:>12}{:>22}{:>8}{:>20}"
+    layout = "  {:<18}{:>12}{:>22}{:>8}{:>20}"
     yield layout.format("", metric.title, "range", "rounds",
                         f"vs {best.name if best else 'best peer'}")
     for entrant in results.samples:
@@ -38,7 +38,9 @@ def _table(results: Results, metric: Metric) -> Iterator[str]:
 def _verdicts(results: Results, metric: Metric, target: Target) -> Iterator[str]:
     rival = results.find(target.rival) if target.rival else results.best_peer(metric)
     goal = f"  target {target.speedup:.2f}x {target.rival or 'the best peer'}"
-    for subject in (entrant for entrant in results.samples if entrant.role is Role.SUBJECT):
+    for subject in results.samples:
+        if subject.role is not Role.SUBJECT or target.subject not in (None, subject.name):
+            continue
         if not rival:
             yield f"{goal}: {subject.name} not judged, as that rival did not race"
             continue
@@ -72,4 +74,4 @@ def describe_in_a_line(results: Results) -> str:
 def describe_sample(contender: Contender, sample: Sample, cache_line_ns: Sequence[float]) -> str:
     figures = [f"{key}={_figure(value)}" for key, value in sample.items()]
     figures += [f"(cache line {_figure(trip)} ns)" for trip in cache_line_ns]
-    return f"    {contender.name:<16} {' '.join(figures)}"
+    return f"    {contender.name:<18} {' '.join(figures)}"

@@ -9,6 +9,7 @@ class Target:
 
     speedup: float
     rival: str | None = None
+    subject: str | None = None  # the one form of Bobbin that must reach it, if not all
 
 
 @dataclass(frozen=True)
@@ -23,13 +24,14 @@ class Metric:
 
 @dataclass(frozen=True)
 class Row:
-    """A workload, under the name that the runners know it by."""
+    """A workload, and how much of it makes a sample."""
 
     name: str
     summary: str
     tasks: int
     metrics: tuple[Metric, ...]
     task_ns: int = 0  # if not 0, tasks are calibrated to take this long with no pool
+    workload: str | None = None  # the runners' name for it, if that is not the row's
 
     def rivals(self) -> set[str]:
         """The contenders that a target names."""
@@ -45,6 +47,7 @@ def _us_each(*targets: Target) -> tuple[Metric, ...]:
 
 
 _NEAR_GLIB = (Target(1 / 1.25, "glib"),)
+_AS_SEMAPHORES = (Target(1, "semaphores"),)
 
 ROWS = (
     Row("submit", "tiny tasks from one thread", 2_000_000, _time_each(Target(2))),
@@ -53,9 +56,24 @@ ROWS = (
     Row("roundtrip", "tasks, each submitted and waited for", 10_000,
         _time_each(Target(1), Target(8, "glib"))),
     Row("work", "tasks of 1 us", 200_000, _time_each(Target(1.7, "serial")), task_ns=1000),
+    Row("spawn", "leaves of 200 ns, from tasks that submit two each", 2**18,
+        _time_each(Target(1.25, "tbb-group", subject="bobbin-any-order")), task_ns=200),
+    Row("busy", "round trips of 5 us, while other threads fill every CPU", 1000,
+        (Metric("us", "us each", _AS_SEMAPHORES), Metric("paced_us", "paced us", _AS_SEMAPHORES)),
+        task_ns=5000),
+    Row("blocking", "sleeps of 2 ms, on a new pool of 1,000 threads", 10_000,
+        _us_each(Target(1, "glib"))),
+    Row("futures", "tiny tasks, each with a future", 500_000, _time_each(Target(1)),
+        workload="submit"),
+    Row("caller-runs", "tiny tasks from one thread, run by it when 16 are queued", 500_000,
+        _time_each(Target(1)), workload="submit"),
+    Row("caller-runs4", "tiny tasks from four threads, run by them when 16 are queued", 500_000,
+        _time_each(Target(1)), workload="submit4"),
+    Row("discard", "tasks that a full queue discards", 200_000, _time_each(Target(1)),
+        workload="overload"),
     Row("trickle", "tasks, one a millisecond", 100,
         (Metric("cpu_us", "CPU us each", _NEAR_GLIB), Metric("wait_us", "wait us", _NEAR_GLIB))),
-    Row("cancel", "tasks, queued and then cancelled", 50_000, _time_each()),
+    Row("cancel", "tasks, queued and then cancelled", 50_000, _time_each(Target(1))),
     Row("overload", "tasks that find a small queue full", 200_000, _time_each()),
     Row("lifecycle", "pools, each made, given one task and destroyed", 300, _us_each()),
     Row("timers", "timers of 1-11 minutes, armed and then cancelled", 500_000,
@@ -78,6 +96,8 @@ ROWS = (
         _us_each(Target(1 / 1.05))),
     Row("matmul", "products of 256 x 256 matrices", 10, _us_each()),
     Row("few-long", "loops of four long iterations", 5, _us_each()),
+    Row("mixed", "x 8 tiny loops and then one of 150 us, through one body", 200,
+        _us_each(Target(1, "pthreadpool")), task_ns=150_000),
     Row("nested", "loops of 256 loops over 256 floats", 200, _us_each()),
     Row("reduce", "sums of 2^20 squares", 30, _us_each()),
 )

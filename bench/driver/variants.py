@@ -5,8 +5,8 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .contenders import (EXECUTOR_ROWS, FORK_ROWS, THROUGHPUT_ROWS, Contender, Role, jdk, native,
-                         standard)
+from .contenders import (EXECUTOR_ROWS, FORK_ROWS, THROUGHPUT_ROWS, Contender, Role, bobbin_variant,
+                         like_jdk, native, standard, with_futures)
 
 _BUSY_ROWS = EXECUTOR_ROWS - {"trickle", "lifecycle"}
 _SIZE_ROWS = (_BUSY_ROWS - {"submit32"}) | {"group", "queens", "loop64k", "matmul"}
@@ -23,7 +23,8 @@ class Variant:
 
 def _rivals(contenders: Iterable[Contender], crowded: bool = False) -> list[Contender]:
     """Bobbin once, and the peers that can win a row."""
-    left_out = {"bobbin-shared", "glib", "libuv", "serial", "thread-per-task"}
+    left_out = {"bobbin-shared", "bobbin-any-order", "glib", "libuv", "semaphores", "serial",
+                "thread-per-task"}
     if crowded:  # with more threads than CPUs, their spinning makes one sample take minutes
         left_out |= {"openmp", "pthreadpool"}
     return [contender for contender in contenders if contender.name not in left_out]
@@ -31,11 +32,10 @@ def _rivals(contenders: Iterable[Contender], crowded: bool = False) -> list[Cont
 
 def all_variants(programs: Path, threads: int) -> list[Variant]:
     def bobbin(name: str, rows: frozenset[str]) -> Contender:
-        return native(programs, threads, "bobbin", Role.SUBJECT, rows, options=("-v", name))
+        return bobbin_variant(programs, threads, name, rows)
 
-    def like_jdk(name: str, rows: frozenset[str], max_tasks: int = 500_000) -> Variant:
-        pair = [bobbin(name, rows), jdk(programs, threads, name, rows)]
-        return Variant(name, pair, rows, max_tasks)
+    def paired(name: str, rows: frozenset[str], max_tasks: int = 500_000) -> Variant:
+        return Variant(name, like_jdk(programs, threads, name, rows), rows, max_tasks)
 
     def alone(name: str, rows: frozenset[str] = _BUSY_ROWS) -> Variant:
         return Variant(name, [bobbin(name, rows)], rows)
@@ -44,8 +44,6 @@ def all_variants(programs: Path, threads: int) -> list[Variant]:
     peers = [contender for contender in everyone if contender.role is Role.PEER]
     cpus = os.sched_getaffinity(0)
     pinned = ("taskset", "--cpu-list", str(min(cpus)))
-    with_futures = [replace(peer, command=(*peer.command, "futures")) for peer in peers
-                    if peer.name in {"jdk-fork-join", "jdk-executor"}]
     cpp_rows = _BUSY_ROWS | {"loop", "loop64k", "matmul"}
     cpp = native(programs, threads, "bobbin-cpp", Role.SUBJECT, cpp_rows)
     return [
@@ -54,13 +52,13 @@ def all_variants(programs: Path, threads: int) -> list[Variant]:
           for size in (1, 8, 64)),
         Variant("one-cpu", [replace(one, command=pinned + one.command)
                             for one in _rivals(standard(programs, threads), True)], _SIZE_ROWS),
-        *(like_jdk(name, _BUSY_ROWS, _NARROW_TASKS)
+        *(paired(name, _BUSY_ROWS, _NARROW_TASKS)
           for name in ("hand-off", "capacity-1", "capacity-16", "cached")),
-        *(like_jdk(name, THROUGHPUT_ROWS)
+        *(paired(name, THROUGHPUT_ROWS)
           for name in ("lifo", "priority-7", "priority-million", "caller-runs")),
-        *(like_jdk(name, frozenset({"overload"}))
-          for name in ("abort", "discard", "discard-oldest")),
-        Variant("futures", [bobbin("futures", THROUGHPUT_ROWS), *with_futures], THROUGHPUT_ROWS),
+        *(paired(name, frozenset({"overload"}))
+          for name in ("abort", "discard-oldest")),
+        Variant("futures", with_futures(programs, threads, THROUGHPUT_ROWS), THROUGHPUT_ROWS),
         Variant("cpp", [cpp, *peers], cpp_rows),
         Variant("join", [bobbin("join", FORK_ROWS), *peers], FORK_ROWS - {"fib"}),
         *(alone(name) for name in ("unbounded", "done", "copy-16", "copy-200", "measured")),

@@ -1,9 +1,8 @@
 /* How long a cache line takes to go to another CPU and back. No pool is involved: this is the
  * price of every hand-over, and on a virtual machine it changes from second to second. */
+#include "cpus.h"
 #include "workload.h"
 
-#include <pthread.h>
-#include <sched.h>
 #include <stdalign.h>
 #include <stdatomic.h>
 
@@ -41,31 +40,14 @@ static void *play(void *arg)
     return NULL;
 }
 
-static void start_on_cpu(struct player *player, size_t cpu)
-{
-    cpu_set_t only;
-    CPU_ZERO(&only);
-    CPU_SET(cpu, &only);
-    pthread_attr_t attributes;
-    require(pthread_attr_init(&attributes) == 0 &&
-                pthread_attr_setaffinity_np(&attributes, sizeof only, &only) == 0 &&
-                pthread_create(&player->thread, &attributes, play, player) == 0,
-            "cannot start a pinned thread");
-    pthread_attr_destroy(&attributes);
-}
-
 void run_cache_line(const struct request *request)
 {
-    cpu_set_t allowed;
-    require(sched_getaffinity(0, sizeof allowed, &allowed) == 0 && CPU_COUNT(&allowed) >= 2,
-            "a cache line's round trip needs two CPUs");
+    require(count_cpus() >= 2, "a cache line's round trip needs two CPUs");
     atomic_store(&court.ball, 0);
     struct player players[2];
-    for (size_t cpu = 0, side = 0; side < 2; cpu++) {
-        if (!CPU_ISSET(cpu, &allowed))
-            continue;
+    for (size_t side = 0; side < 2; side++) {
         players[side] = (struct player){.side = side, .trips = request->tasks};
-        start_on_cpu(&players[side++], cpu);
+        start_pinned(&players[side].thread, side, play, &players[side]);
     }
     pthread_join(players[0].thread, NULL);
     pthread_join(players[1].thread, NULL);

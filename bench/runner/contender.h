@@ -57,6 +57,8 @@ struct contender {
     void (*submit)(struct producer *producer, void *arg);
     /* The same, and waits until it has. */
     void (*call)(struct producer *producer, void *arg);
+    /* As `submit`, but from one of the producer's own tasks, on any thread. */
+    void (*spawn)(struct producer *producer, void *arg);
     /* Waits for the producer's tasks, if the pool has a way to. */
     void (*close)(struct producer *producer);
 

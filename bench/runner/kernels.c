@@ -22,6 +22,16 @@ uint64_t scramble(uint64_t value, size_t steps)
     return value;
 }
 
+uint64_t churn(uint64_t value, size_t steps)
+{
+    for (size_t step = 0; step < steps; step++) {
+        value ^= value << 13;
+        value ^= value >> 7;
+        value ^= value << 17;
+    }
+    return value;
+}
+
 bool expand(struct branch branch, struct branch *left, struct branch *right)
 {
     const uint64_t state = scramble(branch.state, STEPS_PER_BRANCH);

@@ -1,4 +1,4 @@
-/* The data of the recursive workloads, and the work at their leaves. */
+/* The work that tasks do, and the data of the recursive workloads. */
 #ifndef BENCH_KERNELS_H
 #define BENCH_KERNELS_H
 
@@ -33,6 +33,10 @@ struct keys {
 
 /* A chain of hashes, which no compiler can shorten. */
 uint64_t scramble(uint64_t value, size_t steps);
+
+/* A xorshift chain, likewise. It is linear over XOR, so one call checks the results of a whole run.
+ * The driver finds how many of its steps take a given time. */
+uint64_t churn(uint64_t value, size_t steps);
 
 /* Fills in the two children of a branch, or returns false if it has none. */
 bool expand(struct branch branch, struct branch *left, struct branch *right);

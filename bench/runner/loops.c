@@ -3,6 +3,7 @@
 #include "workload.h"
 
 #include <stdalign.h>
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -21,6 +22,8 @@ enum {
     SKEWED_STEPS = 3000,
     LONG_ITEMS = 4,
     LONG_STEPS = 600000,
+    TINY_LOOPS = 8,
+    TINY_STEPS = 4,
 
     QUIET_PERIOD_NS = 20000000,
     QUIET_CPU_NS = QUIET_PERIOD_NS / 20,
@@ -190,6 +193,49 @@ void run_few_long(const struct request *request)
     reset(0);
     const int64_t elapsed = time_calls(&loop, request->tasks);
     check_hashes(&loop, request->tasks);
+    report_each(request, elapsed);
+}
+
+/* Each total has a line to itself, so that threads share nothing but the loop. */
+struct total {
+    alignas(ISOLATED) uint64_t value;
+};
+
+struct chore {
+    struct total *totals;
+    size_t steps;
+};
+
+static int churn_range(void *arg, size_t begin, size_t end, unsigned unused)
+{
+    (void)unused;
+    const struct chore *chore = arg;
+    for (size_t item = begin; item < end; item++)
+        chore->totals[item].value += churn(item + 1, chore->steps);
+    return 0;
+}
+
+/* Loops of very different costs through one body, as an adapter for another library sends them.
+ * Each has an item for each thread. */
+void run_mixed(const struct request *request)
+{
+    const size_t items = request->threads;
+    struct total *totals = aligned_alloc(alignof(struct total), items * sizeof *totals);
+    require(totals != NULL, "out of memory");
+    memset(totals, 0, items * sizeof *totals);
+    const struct loop tiny = {churn_range, &(struct chore){totals, TINY_STEPS}, items, 1};
+    const struct loop heavy = {churn_range, &(struct chore){totals, request->steps}, items, 1};
+    int64_t elapsed = 0;
+    for (size_t pass = 0; pass < request->tasks; pass++) {
+        elapsed += time_calls(&tiny, TINY_LOOPS);
+        elapsed += time_calls(&heavy, 1);
+    }
+    for (size_t item = 0; item < items; item++) {
+        const uint64_t each =
+            TINY_LOOPS * churn(item + 1, TINY_STEPS) + churn(item + 1, request->steps);
+        require(totals[item].value == each * request->tasks, "an item's result is wrong");
+    }
+    free(totals);
     report_each(request, elapsed);
 }
 

@@ -28,7 +28,10 @@ static const struct {
     {"submit4", run_submit4},
     {"submit32", run_submit32},
     {"work", run_work},
+    {"spawn", run_spawn},
+    {"blocking", run_blocking},
     {"roundtrip", run_roundtrip},
+    {"busy", run_busy},
     {"trickle", run_trickle},
     {"lifecycle", run_lifecycle},
     {"cancel", run_cancel},
@@ -50,6 +53,7 @@ static const struct {
     {"skewed", run_skewed},
     {"matmul", run_matmul},
     {"few-long", run_few_long},
+    {"mixed", run_mixed},
     {"nested", run_nested},
     {"reduce", run_reduce},
 };

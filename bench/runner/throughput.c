@@ -1,29 +1,20 @@
 /* Many numbered tasks, timed from the first submit until the last has run. */
+#include "spawn.h"
 #include "tally.h"
 #include "workload.h"
 
 #include <pthread.h>
 
 enum {
-    MAX_PRODUCERS = 32
+    MAX_PRODUCERS = 32,
+    BLOCKING_THREADS = 1000,
+    BLOCKING_NS = 2000000
 };
 
 /* Read by every task, so kept away from anything that is written during a run. */
 static struct {
     alignas(ISOLATED) size_t steps;
 } work;
-
-/* A xorshift chain, which no compiler can shorten. It is linear over XOR, so one call checks the
- * results of a whole run. */
-static uint64_t churn(uint64_t value, size_t steps)
-{
-    for (size_t step = 0; step < steps; step++) {
-        value ^= value << 13;
-        value ^= value >> 7;
-        value ^= value << 17;
-    }
-    return value;
-}
 
 static int tiny_task(void *number)
 {
@@ -120,6 +111,40 @@ void run_submit32(const struct request *request)
 void run_work(const struct request *request)
 {
     measure(request->tasks, request->steps, 1);
+}
+
+void run_spawn(const struct request *request)
+{
+    work.steps = request->steps;
+    const int64_t start = now();
+    spawn_tree(work_task, request->tasks);
+    tally_await(request->tasks, start);
+    const int64_t elapsed = now() - start;
+    check_tallies(request->tasks, request->steps);
+    report_each(request, elapsed);
+}
+
+static int sleeping_task(void *number)
+{
+    sleep_until(now() + BLOCKING_NS);
+    return tiny_task(number);
+}
+
+/* The large pool's whole life is timed. */
+void run_blocking(const struct request *request)
+{
+    require(contender.start && contender.stop && contender.submit,
+            "this contender has no pool to make");
+    contender.stop();
+    const int64_t start = now();
+    contender.start(BLOCKING_THREADS);
+    submit_all(sleeping_task, request->tasks, 1);
+    tally_await(request->tasks, start);
+    contender.stop();
+    const int64_t elapsed = now() - start;
+    contender.start(request->threads);
+    check_tallies(request->tasks, 0);
+    report_each(request, elapsed);
 }
 
 /* Only the group's own wait stops the clock, so one that returns early fails the check after it. */

@@ -6,14 +6,16 @@
 
 struct request {
     size_t tasks;
-    size_t steps;     /* the length of a task of `work` */
+    size_t steps;     /* of `churn`, where a task has a set length */
     unsigned threads; /* in the pool */
 };
 
 typedef void workload_fn(const struct request *request);
 
 workload_fn run_submit, run_submit4, run_submit32, run_work; /* throughput.c */
+workload_fn run_spawn, run_blocking;                         /* throughput.c */
 workload_fn run_group, run_serial_group;                     /* throughput.c */
+workload_fn run_busy;                                        /* busy.c */
 workload_fn run_timers, run_lateness;                        /* timers.c */
 workload_fn run_roundtrip, run_trickle, run_lifecycle;       /* latency.c */
 workload_fn run_cancel, run_overload;                        /* backlog.c */
@@ -22,7 +24,8 @@ workload_fn run_cache_line;                                  /* cache_line.c */
 workload_fn run_fib, run_fib_cutoff, run_treesum, run_treesum_cutoff, run_queens, run_unbalanced,
     run_mergesort;
 /* loops.c */
-workload_fn run_loop, run_loop64k, run_skewed, run_matmul, run_few_long, run_nested, run_reduce;
+workload_fn run_loop, run_loop64k, run_skewed, run_matmul, run_few_long, run_mixed, run_nested,
+    run_reduce;
 
 /* Adds `metric=value` to the answer. */
 void report(const char *metric, double value);

@@ -21,6 +21,8 @@ final class Runner
             return workloads.throughput(tasks, 0, 32);
         case "work":
             return workloads.throughput(tasks, Integer.parseInt(words[2]), 1);
+        case "spawn":
+            return workloads.spawn(tasks, Integer.parseInt(words[2]));
         case "roundtrip":
             return workloads.roundtrip(tasks);
         case "trickle":

@@ -112,6 +112,48 @@ final class Workloads
     String throughput(int tasks, int steps, int producers) throws InterruptedException
     {
         long start = submitAll(tasks, steps, producers);
+        return timeEach(tasks, steps, start);
+    }
+
+    /** As runner/spawn.c. */
+    private final class Span extends RecursiveAction implements Runnable
+    {
+        final int first, last, steps;
+
+        Span(int first, int last, int steps)
+        {
+            this.first = first;
+            this.last = last;
+            this.steps = steps;
+        }
+
+        @Override public void run()
+        {
+            if (first == last) {
+                Tally.add(first, churn(first, steps));
+                return;
+            }
+            int middle = (first + last) >>> 1;
+            pool.execute(new Span(first, middle, steps));
+            pool.execute(new Span(middle + 1, last, steps));
+        }
+
+        @Override protected void compute()
+        {
+            run();
+        }
+    }
+
+    String spawn(int leaves, int steps)
+    {
+        long start = System.nanoTime();
+        pool.execute(new Span(1, leaves, steps));
+        return timeEach(leaves, steps, start);
+    }
+
+    /** Waits for the tasks, then checks them. */
+    private static String timeEach(int tasks, int steps, long start)
+    {
         Tally.await(tasks, start);
         double elapsed = System.nanoTime() - start;
         long numbers = LongStream.rangeClosed(1, tasks).reduce(0, (left, right) -> left ^ right);
