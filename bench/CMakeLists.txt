@@ -11,6 +11,9 @@ find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
 find_package(Java 17 REQUIRED COMPONENTS Development)
 include(UseJava)
 
+add_library(moodycamel INTERFACE)
+target_include_directories(moodycamel SYSTEM INTERFACE "${MOODYCAMEL_INCLUDE_DIR}")
+
 # Compiled once, so that every native contender runs the same machine code as its task.
 add_library(bench_runner OBJECT
     runner/backlog.c
@@ -36,32 +39,24 @@ target_compile_options(bench_runner PUBLIC -falign-functions=64 -falign-loops=64
 target_compile_options(bench_runner INTERFACE -Wno-missing-field-initializers)
 target_link_libraries(bench_runner PUBLIC Threads::Threads bobbin_warnings)
 
-# add_contender(NAME SOURCE [LIBRARY...]) builds bench-NAME.
-function(add_contender name source)
-    add_executable(bench-${name} contenders/${source})
+# add_contender(NAME SOURCES [LIBRARY...]) builds bench-NAME.
+function(add_contender name sources)
+    list(TRANSFORM sources PREPEND contenders/)
+    add_executable(bench-${name} ${sources})
     target_link_libraries(bench-${name} PRIVATE bench_runner ${ARGN})
     set_target_properties(bench-${name} PROPERTIES
         CXX_STANDARD 20
         RUNTIME_OUTPUT_DIRECTORY "${CMAKE_CURRENT_BINARY_DIR}")
 endfunction()
 
-add_contender(bobbin bobbin.c bobbin_static)
-add_contender(bobbin-shared bobbin.c bobbin)
-foreach(name bobbin bobbin-shared)
-    target_sources(bench-${name} PRIVATE
-        contenders/bobbin_forks/cutoff.c
-        contenders/bobbin_forks/join.c
-        contenders/bobbin_forks/unfork.c
-        contenders/bobbin_groups.c
-        contenders/bobbin_timers.c)
-endforeach()
+include(contenders/bobbin.cmake)
+add_contender(bobbin "${bobbin_contender_sources}" bobbin_static)
+add_contender(bobbin-shared "${bobbin_contender_sources}" bobbin)
 add_contender(bobbin-cpp bobbin_cpp.cpp bobbin_static)
 add_contender(asio asio.cpp Boost::headers)
 add_contender(glib glib.c PkgConfig::GLIB)
-add_contender(libuv libuv.c PkgConfig::LIBUV)
-target_sources(bench-libuv PRIVATE contenders/libuv_timers.c)
-add_contender(moodycamel moodycamel.cpp)
-target_include_directories(bench-moodycamel SYSTEM PRIVATE "${MOODYCAMEL_INCLUDE_DIR}")
+add_contender(libuv "libuv.c;libuv_timers.c" PkgConfig::LIBUV)
+add_contender(moodycamel moodycamel.cpp moodycamel)
 add_contender(openmp openmp.c OpenMP::OpenMP_C)
 add_contender(pthreadpool pthreadpool.c "${PTHREADPOOL_LIBRARY}")
 add_contender(semaphores semaphores.c)
@@ -69,6 +64,14 @@ add_contender(serial serial.c)
 add_contender(tbb tbb.cpp TBB::tbb)
 add_contender(tbb-group tbb_group.cpp TBB::tbb)
 add_contender(thread-per-task thread_per_task.c)
+
+# The machine sees only code that is compiled for it, so a peer must come as source.
+include(simulated/simulated.cmake)
+if(TARGET machine)
+    add_simulated_contender(asio asio.cpp Boost::headers)
+    add_simulated_contender(moodycamel moodycamel.cpp moodycamel)
+    add_simulated_contender(semaphores semaphores.c)
+endif()
 
 set(CMAKE_JAVA_COMPILE_FLAGS -Xlint:all,-serial)
 add_jar(bench-jdk

@@ -1,4 +1,4 @@
-// Boost.Asio's serial queue: a strand on its thread_pool.
+// Boost.Asio's thread_pool, and its serial queue, the strand.
 #include <utility> // Boost 1.74 uses std::exchange without including this
 
 #include <boost/asio/post.hpp>
@@ -27,7 +27,7 @@ void open_strand(producer *from, bool serial)
     from->state = new Strand(pool->get_executor());
 }
 
-void submit(producer *from, void *arg)
+void submit_to_strand(producer *from, void *arg)
 {
     asio::post(*strand_of(from), [run = from->run, arg] { run(arg); });
 }
@@ -37,6 +37,11 @@ void close_strand(producer *from)
 {
     asio::post(*strand_of(from), asio::use_future).get();
     delete strand_of(from);
+}
+
+void submit(producer *from, void *arg)
+{
+    asio::post(*pool, [run = from->run, arg] { run(arg); });
 }
 
 void start(unsigned threads)
@@ -50,12 +55,14 @@ void stop()
     delete pool;
 }
 
-const groups STRANDS = {open_strand, submit, close_strand};
+const groups STRANDS = {open_strand, submit_to_strand, close_strand};
 
 } // namespace
 
 const struct contender contender = {
     .start = start,
     .stop = stop,
+    .submit = submit,
+    .spawn = submit,
     .groups = &STRANDS,
 };

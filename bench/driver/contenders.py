@@ -6,6 +6,8 @@ from enum import Enum, auto
 from functools import partial
 from pathlib import Path
 
+ANY_ORDER = "bobbin-any-order"
+
 THROUGHPUT_ROWS = frozenset({"submit", "submit4", "submit32", "work"})
 _LASTING_ROWS = THROUGHPUT_ROWS | {"roundtrip", "trickle"}  # for threads that are never joined
 EXECUTOR_ROWS = _LASTING_ROWS | {"lifecycle"}
@@ -71,8 +73,7 @@ def standard(programs: Path, threads: int) -> list[Contender]:
     return [
         program("bobbin", Role.SUBJECT, ALL_ROWS),
         program("bobbin-shared", Role.SUBJECT, ALL_ROWS),
-        replace(bobbin_variant(programs, threads, "any-order", _QUEUE_ROWS),
-                name="bobbin-any-order"),
+        replace(bobbin_variant(programs, threads, "any-order", _QUEUE_ROWS), name=ANY_ORDER),
         *with_futures(programs, threads, frozenset({"futures"})),
         *like_jdk(programs, threads, "caller-runs", frozenset({"caller-runs", "caller-runs4"})),
         *like_jdk(programs, threads, "discard", frozenset({"discard"})),

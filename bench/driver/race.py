@@ -1,13 +1,13 @@
 """Runs one row in interleaved rounds, and compares the results."""
 
 import os
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field
 from statistics import median
 
 from .contenders import Contender, Role
-from .rows import Metric, Row
+from .rows import Metric, Row, Target
 from .runner import Runner, Sample, start_runner
 
 # After so many rounds, peers so many times behind the best sit out. That brings the samples that
@@ -19,6 +19,19 @@ _PROBE_TRIPS = 1000
 _CALIBRATION_NS = 5_000_000
 
 Observer = Callable[[Contender, Sample, Sequence[float]], None]
+
+
+@dataclass(frozen=True)
+class Verdict:
+    """How one form of Bobbin did against a target."""
+
+    target: Target
+    subject: Contender
+    rival: Contender | None  # None if it did not race
+    speedups: Sequence[float]
+
+    def is_missed(self) -> bool:
+        return self.rival is not None and median(self.speedups) < self.target.speedup
 
 
 @dataclass
@@ -42,6 +55,14 @@ class Results:
         peers = [entrant for entrant in self.samples if entrant.role is Role.PEER]
         peers.sort(key=lambda peer: median(self.values(peer, metric)))
         return peers[0] if peers else None
+
+    def verdicts(self, metric: Metric) -> Iterator[Verdict]:
+        for target in metric.targets:
+            rival = self.find(target.rival) if target.rival else self.best_peer(metric)
+            for subject in self.samples:
+                if subject.role is Role.SUBJECT and target.subject in (None, subject.name):
+                    speedups = self.speedups(subject, rival, metric) if rival else []
+                    yield Verdict(target, subject, rival, speedups)
 
     def is_outclassed(self, contender: Contender, margin: float) -> bool:
         def trails(metric: Metric) -> bool:

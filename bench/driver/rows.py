@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from .contenders import ANY_ORDER
+
 
 @dataclass(frozen=True)
 class Target:
@@ -17,9 +19,13 @@ class Metric:
     """A figure in a runner's answer. Lower is better."""
 
     key: str
-    title: str
+    unit: str
     targets: tuple[Target, ...]
-    scale: float = 1  # from the runner's unit to the title's
+    scale: float = 1  # from the runner's unit to this one
+    label: str = ""  # tells it from the row's other figures
+
+    def title(self) -> str:
+        return f"{self.label} {self.unit}" if self.label else f"{self.unit} each"
 
 
 @dataclass(frozen=True)
@@ -39,11 +45,11 @@ class Row:
 
 
 def _time_each(*targets: Target) -> tuple[Metric, ...]:
-    return (Metric("ns", "ns each", targets),)
+    return (Metric("ns", "ns", targets),)
 
 
 def _us_each(*targets: Target) -> tuple[Metric, ...]:
-    return (Metric("ns", "us each", targets, scale=1e-3),)
+    return (Metric("ns", "µs", targets, scale=1e-3),)
 
 
 _NEAR_GLIB = (Target(1 / 1.25, "glib"),)
@@ -55,11 +61,12 @@ ROWS = (
     Row("submit32", "tiny tasks from 32 threads", 2_000_000, _time_each()),
     Row("roundtrip", "tasks, each submitted and waited for", 10_000,
         _time_each(Target(1), Target(8, "glib"))),
-    Row("work", "tasks of 1 us", 200_000, _time_each(Target(1.7, "serial")), task_ns=1000),
+    Row("work", "tasks of 1 µs", 200_000, _time_each(Target(1.7, "serial")), task_ns=1000),
     Row("spawn", "leaves of 200 ns, from tasks that submit two each", 2**18,
-        _time_each(Target(1.25, "tbb-group", subject="bobbin-any-order")), task_ns=200),
-    Row("busy", "round trips of 5 us, while other threads fill every CPU", 1000,
-        (Metric("us", "us each", _AS_SEMAPHORES), Metric("paced_us", "paced us", _AS_SEMAPHORES)),
+        _time_each(Target(1.25, "tbb-group", subject=ANY_ORDER)), task_ns=200),
+    Row("busy", "round trips of 5 µs, while other threads fill every CPU", 1000,
+        (Metric("us", "µs", _AS_SEMAPHORES),
+         Metric("paced_us", "µs", _AS_SEMAPHORES, label="paced")),
         task_ns=5000),
     Row("blocking", "sleeps of 2 ms, on a new pool of 1,000 threads", 10_000,
         _us_each(Target(1, "glib"))),
@@ -72,14 +79,16 @@ ROWS = (
     Row("discard", "tasks that a full queue discards", 200_000, _time_each(Target(1)),
         workload="overload"),
     Row("trickle", "tasks, one a millisecond", 100,
-        (Metric("cpu_us", "CPU us each", _NEAR_GLIB), Metric("wait_us", "wait us", _NEAR_GLIB))),
+        (Metric("cpu_us", "µs", _NEAR_GLIB, label="CPU"),
+         Metric("wait_us", "µs", _NEAR_GLIB, label="wait"))),
     Row("cancel", "tasks, queued and then cancelled", 50_000, _time_each(Target(1))),
     Row("overload", "tasks that find a small queue full", 200_000, _time_each()),
     Row("lifecycle", "pools, each made, given one task and destroyed", 300, _us_each()),
     Row("timers", "timers of 1-11 minutes, armed and then cancelled", 500_000,
         _time_each(Target(2))),
     Row("lateness", "timers that fire, 0.4 ms apart", 400,
-        (Metric("median_us", "median us", (Target(1),)), Metric("p99_us", "p99 us", (Target(1),)))),
+        (Metric("median_us", "µs", (Target(1),), label="median"),
+         Metric("p99_us", "µs", (Target(1),), label="p99"))),
     Row("group", "tiny tasks in a group, then a wait", 500_000, _time_each(Target(2))),
     Row("serial-group", "tiny tasks in order, one at a time", 500_000, _time_each(Target(2))),
     Row("fib", "x fib(36), a fork at every level", 1, _us_each(Target(1 / 1.5, "serial"))),
@@ -96,7 +105,7 @@ ROWS = (
         _us_each(Target(1 / 1.05))),
     Row("matmul", "products of 256 x 256 matrices", 10, _us_each()),
     Row("few-long", "loops of four long iterations", 5, _us_each()),
-    Row("mixed", "x 8 tiny loops and then one of 150 us, through one body", 200,
+    Row("mixed", "x 8 tiny loops and then one of 150 µs, through one body", 200,
         _us_each(Target(1, "pthreadpool")), task_ns=150_000),
     Row("nested", "loops of 256 loops over 256 floats", 200, _us_each()),
     Row("reduce", "sums of 2^20 squares", 30, _us_each()),

@@ -18,6 +18,10 @@ class RunnerError(Exception):
     """A runner failed a check, crashed or hung."""
 
 
+def parse_sample(answer: str) -> Sample:
+    return {key: float(value) for key, value in (pair.split("=") for pair in answer.split())}
+
+
 class Runner:
     def __init__(self, name: str, process: "subprocess.Popen[bytes]") -> None:
         self._name = name
@@ -26,8 +30,7 @@ class Runner:
     def run(self, workload: str, *parameters: int) -> Sample:
         """Runs a workload, and returns its figures once the process has gone quiet."""
         request = " ".join([workload, *map(str, parameters)])
-        pairs = (pair.split("=") for pair in self._ask(request).split())
-        sample = {key: float(value) for key, value in pairs}
+        sample = parse_sample(self._ask(request))
         self._await_quiet()
         return sample
 

@@ -5,11 +5,11 @@ from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from .contenders import (EXECUTOR_ROWS, FORK_ROWS, THROUGHPUT_ROWS, Contender, Role, bobbin_variant,
-                         like_jdk, native, standard, with_futures)
+from .contenders import (ANY_ORDER, EXECUTOR_ROWS, FORK_ROWS, THROUGHPUT_ROWS, Contender, Role,
+                         bobbin_variant, like_jdk, native, standard, with_futures)
 
-_BUSY_ROWS = EXECUTOR_ROWS - {"trickle", "lifecycle"}
-_SIZE_ROWS = (_BUSY_ROWS - {"submit32"}) | {"group", "queens", "loop64k", "matmul"}
+_HOT_ROWS = EXECUTOR_ROWS - {"trickle", "lifecycle"}
+_SIZE_ROWS = (_HOT_ROWS - {"submit32"}) | {"group", "queens", "loop64k", "matmul"}
 _NARROW_TASKS = 20_000
 
 
@@ -23,7 +23,7 @@ class Variant:
 
 def _rivals(contenders: Iterable[Contender], crowded: bool = False) -> list[Contender]:
     """Bobbin once, and the peers that can win a row."""
-    left_out = {"bobbin-shared", "bobbin-any-order", "glib", "libuv", "semaphores", "serial",
+    left_out = {"bobbin-shared", ANY_ORDER, "glib", "libuv", "semaphores", "serial",
                 "thread-per-task"}
     if crowded:  # with more threads than CPUs, their spinning makes one sample take minutes
         left_out |= {"openmp", "pthreadpool"}
@@ -37,14 +37,14 @@ def all_variants(programs: Path, threads: int) -> list[Variant]:
     def paired(name: str, rows: frozenset[str], max_tasks: int = 500_000) -> Variant:
         return Variant(name, like_jdk(programs, threads, name, rows), rows, max_tasks)
 
-    def alone(name: str, rows: frozenset[str] = _BUSY_ROWS) -> Variant:
+    def alone(name: str, rows: frozenset[str] = _HOT_ROWS) -> Variant:
         return Variant(name, [bobbin(name, rows)], rows)
 
     everyone = _rivals(standard(programs, threads))
     peers = [contender for contender in everyone if contender.role is Role.PEER]
     cpus = os.sched_getaffinity(0)
     pinned = ("taskset", "--cpu-list", str(min(cpus)))
-    cpp_rows = _BUSY_ROWS | {"loop", "loop64k", "matmul"}
+    cpp_rows = _HOT_ROWS | {"loop", "loop64k", "matmul"}
     cpp = native(programs, threads, "bobbin-cpp", Role.SUBJECT, cpp_rows)
     return [
         *(Variant(f"threads-{size}", _rivals(standard(programs, size), size > len(cpus)),
@@ -52,7 +52,7 @@ def all_variants(programs: Path, threads: int) -> list[Variant]:
           for size in (1, 8, 64)),
         Variant("one-cpu", [replace(one, command=pinned + one.command)
                             for one in _rivals(standard(programs, threads), True)], _SIZE_ROWS),
-        *(paired(name, _BUSY_ROWS, _NARROW_TASKS)
+        *(paired(name, _HOT_ROWS, _NARROW_TASKS)
           for name in ("hand-off", "capacity-1", "capacity-16", "cached")),
         *(paired(name, THROUGHPUT_ROWS)
           for name in ("lifo", "priority-7", "priority-million", "caller-runs")),

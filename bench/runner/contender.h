@@ -15,8 +15,8 @@ enum {
     SMALL_QUEUE = 16
 };
 
-/* One thread's way into the pool, for tasks that all have the same body. Only that thread uses
- * it. Producers that are open together have the same body too. */
+/* One thread's way into the pool, for tasks that all have the same body. One thread at a time
+ * uses it. Producers that are open together have the same body too. */
 struct producer {
     task_fn *run;
     void *state; /* the contender's own: a token, an event loop */

@@ -45,10 +45,7 @@ static int64_t time_once(const struct problem *problem, const struct recursions 
     if (problem->prepare)
         problem->prepare();
     const int64_t start = now();
-    if (contender.parallelism->enter)
-        contender.parallelism->enter(run_root, &attempt);
-    else
-        run_root(&attempt);
+    enter_pool(run_root, &attempt);
     const int64_t elapsed = now() - start;
     require(attempt.answer == problem->expected, "the answer is wrong");
     if (problem->inspect)

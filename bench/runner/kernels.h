@@ -31,6 +31,12 @@ struct keys {
     size_t count;
 };
 
+/* The numbers from `first` to `last`, and the task to call with each. */
+struct span {
+    int (*leaf)(void *number);
+    uintptr_t first, last;
+};
+
 /* A chain of hashes, which no compiler can shorten. */
 uint64_t scramble(uint64_t value, size_t steps);
 

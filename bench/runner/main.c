@@ -4,7 +4,6 @@
  * come a line at a time on standard input, or as the arguments. */
 #include "workload.h"
 
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -66,14 +65,6 @@ static workload_fn *find_workload(const char *name)
     fail("no such workload");
 }
 
-static unsigned parse_count(const char *text)
-{
-    char *end = NULL;
-    const long long count = strtoll(text, &end, 10);
-    require(*end == '\0' && count > 0 && count <= INT_MAX, "a count is from 1 to 2147483647");
-    return (unsigned)count;
-}
-
 void report(const char *metric, double value)
 {
     printf("%s=%.3f ", metric, value);
@@ -133,10 +124,7 @@ static struct options parse_options(int argc, char **argv)
 int main(int argc, char **argv)
 {
     const struct options options = parse_options(argc, argv);
-    if (options.variant) {
-        require(contender.choose_variant != NULL, "this contender has no variants");
-        contender.choose_variant(options.variant);
-    }
+    choose_contender_variant(options.variant);
     if (contender.start)
         contender.start(options.threads);
     if (optind == argc)

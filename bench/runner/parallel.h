@@ -15,6 +15,7 @@ struct recursions {
     uint64_t (*queens)(uint32_t columns, uint32_t rising, uint32_t falling);
     uint64_t (*search)(struct branch branch);
     void (*merge_sort)(struct keys keys);
+    void (*visit)(struct span span);
 };
 
 /* With no pool. Compiled once, so a cutoff and the `serial` contender run the same code. */

@@ -163,9 +163,34 @@ static void merge_sort(struct keys keys)
     merge(keys, middle);
 }
 
+static void visit(struct span span);
+
+static int visit_task(void *span)
+{
+    visit(*(struct span *)span);
+    return 0;
+}
+
+static void visit(struct span span)
+{
+    if (span.first == span.last) {
+        span.leaf((void *)span.first);
+        return;
+    }
+    const uintptr_t middle = (span.first + span.last) / 2;
+    const struct span left = {span.leaf, span.first, middle};
+    struct span right = {span.leaf, middle + 1, span.last};
+    FORK_SCOPE(1);
+    FORK(0, visit_task, &right);
+    visit(left);
+    JOIN_ALL();
+    if (TAKE_BACK(0))
+        visit(right);
+}
+
 #define RECURSIONS                                \
     {                                             \
-        fib, tree_sum, queens, search, merge_sort \
+        fib, tree_sum, queens, search, merge_sort, visit \
     }
 
 #endif

@@ -1,6 +1,7 @@
 #include "support.h"
 
 #include <errno.h>
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 
@@ -17,6 +18,14 @@ void *allocate(size_t count, size_t size)
     void *memory = calloc(count, size);
     require(memory != NULL, "out of memory");
     return memory;
+}
+
+unsigned parse_count(const char *text)
+{
+    char *end = NULL;
+    const long long count = strtoll(text, &end, 10);
+    require(*end == '\0' && count > 0 && count <= INT_MAX, "a count is from 1 to 2147483647");
+    return (unsigned)count;
 }
 
 int64_t read_clock(clockid_t clock)

@@ -26,6 +26,9 @@ static inline void require(bool condition, const char *message)
 /* Zeroed, and never NULL. */
 void *allocate(size_t count, size_t size);
 
+/* Fails unless the text is a number from 1 to INT_MAX. */
+unsigned parse_count(const char *text);
+
 int64_t read_clock(clockid_t clock);
 int64_t now(void);
 void sleep_until(int64_t time);

@@ -35,6 +35,24 @@ static inline void report_each(const struct request *request, int64_t elapsed)
     report("ns", (double)elapsed / (double)request->tasks);
 }
 
+/* NULL leaves the default. */
+static inline void choose_contender_variant(const char *name)
+{
+    if (!name)
+        return;
+    require(contender.choose_variant != NULL, "this contender has no variants");
+    contender.choose_variant(name);
+}
+
+/* Calls `root(arg)` where it can fork. */
+static inline void enter_pool(task_fn *root, void *arg)
+{
+    if (contender.parallelism->enter)
+        contender.parallelism->enter(root, arg);
+    else
+        root(arg);
+}
+
 static inline void open_producer(struct producer *producer, task_fn *run)
 {
     *producer = (struct producer){.run = run};

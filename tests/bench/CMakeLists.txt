@@ -1,0 +1,10 @@
+if(BOBBIN_UNDER_TOOL)
+    return()
+endif()
+include(${PROJECT_SOURCE_DIR}/bench/simulated/simulated.cmake)
+if(NOT TARGET machine)
+    return()
+endif()
+
+bobbin_test(machine SOURCES caches.c kernel.c LIBRARY machine LIBRARIES machine_hooks)
+bobbin_add_shell_tests(simulated.sh "BUILD=${PROJECT_BINARY_DIR}")
