@@ -18,6 +18,7 @@
 #include <limits.h>
 #include <microhttpd.h>
 #include <stdio.h>
+#include <sys/resource.h>
 #include <sys/select.h>
 
 enum {
@@ -29,6 +30,7 @@ struct server {
     bobbin_pool *pool;
     bobbin_group *requests;
     int timeout_ms;
+    unsigned most_connections;
     size_t unanswered; /* Accepted by the pool, and not yet sent or abandoned by the client. */
     bool draining;
 };
@@ -192,6 +194,32 @@ static void start_draining(struct server *server)
     warnx("draining");
 }
 
+/* Each connection takes a descriptor, which select must be able to watch, and which must not be one
+ * that a task will need. Call it once everything else is open. */
+static unsigned room_for_connections(unsigned threads)
+{
+    struct rlimit limit;
+    if (getrlimit(RLIMIT_NOFILE, &limit) < 0)
+        err(EXIT_FAILURE, "cannot read the limit on open files");
+    unsigned unused = 0, for_tasks = threads * DESCRIPTORS_TO_COUNT_LINES;
+    for (int fd = 0; fd < FD_SETSIZE && (rlim_t)fd < limit.rlim_cur; fd++)
+        unused += fcntl(fd, F_GETFD) < 0;
+    if (unused <= for_tasks)
+        errx(EXIT_FAILURE, "the limit on open files is too low for %u threads", threads);
+    return unused - for_tasks;
+}
+
+/* At its own limit libmicrohttpd would accept a client and then close it. One that it does not
+ * hear of waits in the kernel's backlog. */
+static void ignore_new_clients_if_full(const struct server *server, fd_set *watched)
+{
+    struct MHD_Daemon *daemon = server->daemon;
+    unsigned held =
+        MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_CURRENT_CONNECTIONS)->num_connections;
+    if (!server->draining && held >= server->most_connections)
+        FD_CLR(MHD_get_daemon_info(daemon, MHD_DAEMON_INFO_LISTEN_FD)->listen_fd, watched);
+}
+
 struct ready {
     fd_set read, write, except;
 };
@@ -205,6 +233,7 @@ static struct ready wait_for_events(const struct server *server, int results, in
     if (!server->draining)
         FD_SET(signals, &ready.read);
     MHD_get_fdset(server->daemon, &ready.read, &ready.write, &ready.except, NULL);
+    ignore_new_clients_if_full(server, &ready.read);
     MHD_UNSIGNED_LONG_LONG due_ms = 0;
     bool timed = MHD_get_timeout(server->daemon, &due_ms) == MHD_YES;
     struct timeval due = {(time_t)(due_ms / 1000), (suseconds_t)(due_ms % 1000 * 1000)};
@@ -214,11 +243,8 @@ static struct ready wait_for_events(const struct server *server, int results, in
 }
 
 /* Returns after a stop signal, once every accepted request has been answered. */
-static void serve(struct server *server, int signals)
+static void serve(struct server *server, int results, int signals)
 {
-    int results = bobbin_group_fd(server->requests);
-    if (results < 0)
-        err(EXIT_FAILURE, "cannot watch for results");
     while (!server->draining || server->unanswered > 0) {
         struct ready ready = wait_for_events(server, results, signals);
         if (FD_ISSET(signals, &ready.read))
@@ -241,7 +267,11 @@ static void listen_on_loopback(struct server *server, uint16_t port)
         MHD_OPTION_CONNECTION_TIMEOUT, (unsigned)IDLE_CONNECTION_SECONDS, MHD_OPTION_END);
     if (!server->daemon)
         err(EXIT_FAILURE, "cannot listen on port %d", port);
-    port = MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
+}
+
+static void print_address(const struct server *server)
+{
+    uint16_t port = MHD_get_daemon_info(server->daemon, MHD_DAEMON_INFO_BIND_PORT)->port;
     if (printf("http://127.0.0.1:%d\n", port) < 0 || fflush(stdout) != 0)
         err(EXIT_FAILURE, "cannot write the address");
 }
@@ -281,8 +311,13 @@ int main(int argc, char **argv)
     check_pool(bobbin_create(&server.pool, &config));
     check_pool(bobbin_measure(server.pool, true));
     check_pool(bobbin_group_create(&server.requests, server.pool, &collecting));
+    int results = bobbin_group_fd(server.requests);
+    if (results < 0)
+        err(EXIT_FAILURE, "cannot watch for results");
     listen_on_loopback(&server, port);
-    serve(&server, signals);
+    server.most_connections = room_for_connections(config.max_threads);
+    print_address(&server);
+    serve(&server, results, signals);
 
     MHD_stop_daemon(server.daemon);
     bobbin_group_destroy(server.requests);

@@ -7,6 +7,7 @@
 #include <bobbin/bobbin.h>
 
 #include <err.h>
+#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -48,7 +49,7 @@ static int sort(void *arg)
 
 static char **resize(char **lines, size_t count)
 {
-    lines = reallocarray(lines, count, sizeof *lines);
+    lines = count <= SIZE_MAX / sizeof *lines ? realloc(lines, count * sizeof *lines) : NULL;
     if (!lines)
         err(EXIT_FAILURE, "cannot hold the input");
     return lines;

@@ -82,6 +82,18 @@ static void store_and_acknowledge(const struct worker *worker, const char *hash,
     freeReplyObject(ask(worker, "XACK %s workers %s", worker->stream, id));
 }
 
+static void set_aside(const struct worker *worker, const char *id, const char *reason)
+{
+    warnx("job %s is set aside: %s", id, reason);
+    store_and_acknowledge(worker, "failed", id, reason);
+}
+
+/* XCLAIM silently forgets a pending job whose entry has been trimmed or deleted. This script leaves
+ * such a job pending, and answers nil. Its arguments are XCLAIM's, from the consumer on. */
+static const char CLAIM[] = "if #redis.call('XRANGE', KEYS[1], ARGV[3], ARGV[3]) > 0 then"
+                            "  return redis.call('XCLAIM', KEYS[1], 'workers', unpack(ARGV)) "
+                            "end";
+
 static size_t free_threads(const struct worker *worker)
 {
     return (size_t)worker->threads - bobbin_group_pending(worker->group);
@@ -103,7 +115,7 @@ static void start_job(struct worker *worker, const redisReply *entry)
 {
     const char *id = entry->element[0]->str, *file = file_of(entry);
     if (!file) {
-        store_and_acknowledge(worker, "failed", id, "it names no file");
+        set_aside(worker, id, "it names no file");
         return;
     }
     struct job *job = malloc(sizeof *job);
@@ -130,6 +142,8 @@ static void finish_job(const struct worker *worker, bobbin_future *ended)
         char count[32];
         snprintf(count, sizeof count, "%zu", job->lines);
         store_and_acknowledge(worker, "done", job->id, count);
+        /* It may have been set aside while it ran. */
+        freeReplyObject(ask(worker, "HDEL %s:failed %s", worker->stream, job->id));
     } else {
         bool timed_out = status == BOBBIN_EXPIRED || error == ECANCELED;
         warnx("job %s failed: %s", job->id, timed_out ? "timed out" : strerror(error));
@@ -150,18 +164,20 @@ static void renew_each_second(struct worker *worker)
     worker->last_renewal = now.tv_sec;
     worker->reclaim_due = true;
     for (const struct job *job = LIST_FIRST(&worker->jobs); job; job = LIST_NEXT(job, link))
-        freeReplyObject(
-            ask(worker, "XCLAIM %s workers %s 0 %s JUSTID", worker->stream, worker->name, job->id));
+        freeReplyObject(ask(worker, "EVAL %s 1 %s %s 0 %s JUSTID", CLAIM, worker->stream,
+                            worker->name, job->id));
 }
 
 /* If workers race for a job, the first claim resets its idle time and the others get nothing. */
 static void reclaim_job(struct worker *worker, const char *id, long long deliveries)
 {
-    redisReply *claimed = ask(worker, "XCLAIM %s workers %s %d %s", worker->stream, worker->name,
+    redisReply *claimed = ask(worker, "EVAL %s 1 %s %s %d %s", CLAIM, worker->stream, worker->name,
                               worker->reclaim_seconds * 1000, id);
-    if (claimed->elements > 0 && deliveries >= MOST_DELIVERIES)
-        store_and_acknowledge(worker, "failed", id, "it was delivered too often");
-    else if (claimed->elements > 0 && claimed->element[0]->type == REDIS_REPLY_ARRAY)
+    if (claimed->type == REDIS_REPLY_NIL)
+        set_aside(worker, id, "its entry was deleted");
+    else if (claimed->elements > 0 && deliveries >= MOST_DELIVERIES)
+        set_aside(worker, id, "it was delivered too often");
+    else if (claimed->elements > 0)
         start_job(worker, claimed->element[0]);
     freeReplyObject(claimed);
 }

@@ -8,11 +8,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <poll.h>
+#include <pthread.h>
 #include <signal.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/eventfd.h>
-#include <sys/signalfd.h>
 #include <unistd.h>
 
 static inline void check_pool(bobbin_status status)
@@ -37,25 +36,50 @@ static inline int number_argument(const char *name, const char *text, int least,
     return number;
 }
 
-/* Returns a descriptor that SIGTERM or SIGINT makes readable. Call it before creating the pool,
- * whose threads inherit the mask. */
-static inline int watch_stop_signals(void)
+/* A bell is a pipe, which a thread can watch beside other descriptors. It is rung once. */
+enum {
+    HEARD,
+    RUNG
+};
+
+static inline void ring_bell(void *bell)
+{
+    if (write(((const int *)bell)[RUNG], "", 1) < 0)
+        err(EXIT_FAILURE, "cannot wake a thread");
+}
+
+static inline sigset_t stop_signals(void)
 {
     sigset_t signals;
     sigemptyset(&signals);
     sigaddset(&signals, SIGTERM);
     sigaddset(&signals, SIGINT);
-    sigprocmask(SIG_BLOCK, &signals, NULL);
-    (void)signal(SIGPIPE, SIG_IGN); /* A peer that has gone is an error like any other. */
-    int fd = signalfd(-1, &signals, SFD_CLOEXEC);
-    if (fd < 0)
-        err(EXIT_FAILURE, "cannot watch for signals");
-    return fd;
+    return signals;
 }
 
-static inline void ring_bell(void *bell)
+static inline void *ring_at_stop_signal(void *bell)
 {
-    eventfd_write(*(const int *)bell, 1);
+    sigset_t signals = stop_signals();
+    int caught;
+    sigwait(&signals, &caught);
+    ring_bell(bell);
+    return NULL;
+}
+
+/* Returns a descriptor that SIGTERM or SIGINT makes readable. A thread waits for them, as a handler
+ * would interrupt other calls. Call it before creating the pool, whose threads inherit the mask. */
+static inline int watch_stop_signals(void)
+{
+    static int bell[2];
+    sigset_t signals = stop_signals();
+    pthread_sigmask(SIG_BLOCK, &signals, NULL);
+    (void)signal(SIGPIPE, SIG_IGN); /* A peer that has gone is an error like any other. */
+    pthread_t thread;
+    int error = pipe(bell) < 0 ? errno : pthread_create(&thread, NULL, ring_at_stop_signal, bell);
+    if (error)
+        errx(EXIT_FAILURE, "cannot watch for signals: %s", strerror(error));
+    pthread_detach(thread);
+    return bell[HEARD];
 }
 
 static inline int count_until_bell(int file, int bell, size_t *lines)
@@ -77,6 +101,10 @@ static inline int count_until_bell(int file, int bell, size_t *lines)
     }
 }
 
+enum {
+    DESCRIPTORS_TO_COUNT_LINES = 3 /* The file and the bell. */
+};
+
 /* Counts the lines of a file or named pipe in the current folder. Returns 0 or an errno value:
  * ECANCELED if the calling task is asked to stop, which rings a bell that wakes it from poll. */
 static inline int count_lines(const char *name, size_t *lines)
@@ -86,13 +114,14 @@ static inline int count_lines(const char *name, size_t *lines)
     int file = open(name, O_RDONLY | O_NONBLOCK | O_NOFOLLOW | O_CLOEXEC);
     if (file < 0)
         return errno;
-    int bell = eventfd(0, EFD_CLOEXEC);
-    int error = errno;
-    if (bell >= 0) {
-        bobbin_on_cancel(ring_bell, &bell);
-        error = count_until_bell(file, bell, lines);
+    int bell[2];
+    int error = pipe(bell) < 0 ? errno : 0;
+    if (!error) {
+        bobbin_on_cancel(ring_bell, bell);
+        error = count_until_bell(file, bell[HEARD], lines);
         bobbin_on_cancel(NULL, NULL); /* From here on nobody rings it, so it can be closed. */
-        close(bell);
+        close(bell[HEARD]);
+        close(bell[RUNG]);
     }
     close(file);
     return error;

@@ -33,8 +33,9 @@ listening_on() {
     ss --no-header --listening --tcp --numeric --processes | awk "/pid=$server,/ { print \$4 }"
 }
 
+# descriptors [LIMIT]: how many the server has open, or how many below that number.
 descriptors() {
-    find "/proc/$server/fd" -mindepth 1 | wc -l
+    find "/proc/$server/fd" -mindepth 1 -printf '%f\n' | awk "\$1 < ${1:-2^31}" | wc -l
 }
 
 test_answers_good_and_bad_requests() {
@@ -161,6 +162,53 @@ test_clients_that_hang_up_leak_nothing() {
     await prints 20 metric tasks_completed_total
     await prints "$idle" descriptors
     stop_server
+}
+
+# How many clients the kernel holds for the server to accept.
+backlog() {
+    ss --no-header --listening --tcp --numeric "sport = :${url##*:}" | awk '{ print $2 }'
+}
+
+# expect_a_crowd_to_be_served OPEN_FILES CLIENTS: all connect before any asks, and the server has
+# that limit. Each then asks, and leaves once it has its answer.
+expect_a_crowd_to_be_served() {
+    local clients=() client
+    seq 3 >file
+    ulimit -Sn "$1"
+    start_server
+    ulimit -Sn $(($2 + 100))
+    while ((${#clients[@]} < $2)); do
+        exec {client}<>"/dev/tcp/127.0.0.1/${url##*:}"
+        clients+=("$client")
+    done
+    await is_full "$1"
+    for client in "${clients[@]}"; do
+        printf 'GET /lines/file HTTP/1.0\r\n\r\n' >&"$client"
+        sed -n '1p;$p' <&"$client"
+        exec {client}>&-
+    done >answers
+    expect_equal "$(tr -d '\r' <answers | sort | uniq -c | xargs)" "$2 3 $2 HTTP/1.1 200 OK"
+    stop_server
+}
+
+# is_full OPEN_FILES: of what select can watch, only three descriptors for each thread are left.
+is_full() {
+    local limit=$(($1 < 1024 ? $1 : 1024))
+    (($(descriptors $limit) == limit - 4 * 3 && $(backlog) > 0))
+}
+
+test_clients_past_the_limit_of_select_wait() {
+    expect_a_crowd_to_be_served 2048 1100
+}
+
+test_clients_past_the_limit_on_open_files_wait() {
+    expect_a_crowd_to_be_served 64 100
+}
+
+test_refuses_to_start_with_no_room_for_a_client() {
+    ulimit -Sn 64
+    expect_exit 1 "http_server: the limit on open files is too low for 32 threads" \
+        "$HTTP_SERVER" -p 32 0
 }
 
 # Only this sum is bounded: a task still counts as queued while a free worker wakes to take it.

@@ -28,9 +28,15 @@ start_worker() {
     await is_ready "$worker"
 }
 
+blocks_sigterm() {
+    local mask
+    mask=$(awk '/^SigBlk/ { print $2 }' "/proc/$1/status")
+    ((0x$mask >> ($(kill -l TERM) - 1) & 1))
+}
+
 # From then on SIGTERM does not kill it, and the consumer group exists.
 is_ready() {
-    [[ -n $(find "/proc/$1/fd" -lname '*signalfd*' 2>/dev/null) ]] &&
+    [[ /proc/$1/exe -ef $REDIS_WORKER ]] && blocks_sigterm "$1" &&
         [[ $(redis xinfo groups jobs) == *workers* ]]
 }
 
@@ -183,8 +189,9 @@ test_a_failed_job_is_retried_and_at_last_set_aside() {
     await prints "" pending
     stop_worker
     expect_equal "$(stored 'done')/$(stored failed)" "1=7/2=it was delivered too often"
-    expect_equal "$(tail -2 a.log | head -1)" \
-        "redis_worker: job 2-0 failed: No such file or directory"
+    expect_equal "$(tail -3 a.log | head -2)" \
+        "redis_worker: job 2-0 failed: No such file or directory
+redis_worker: job 2-0 is set aside: it was delivered too often"
 }
 
 test_a_stuck_job_times_out_and_stays_pending() {
@@ -196,18 +203,58 @@ test_a_stuck_job_times_out_and_stays_pending() {
     expect_equal "$(pending)" "1:a:1"
 }
 
-test_survives_malformed_and_deleted_jobs() {
+test_sets_malformed_jobs_aside() {
     start_redis
     seq 4 >"a %s b"
-    printf '%s\n' 'xadd jobs 1 other x' 'xadd jobs 2 file "a\x00b"' 'xadd jobs 3 file missing' \
-        'xadd jobs 4 other file file "a %s b"' | redis >/dev/null
+    printf '%s\n' 'xadd jobs 1 other x' 'xadd jobs 2 file "a\x00b"' \
+        'xadd jobs 3 other file file "a %s b"' | redis >/dev/null
+    start_worker a
+    await prints "3=4" stored 'done'
+    stop_worker
+    expect_equal "$(pending)/$(stored failed)" "/1=it names no file 2=it names no file"
+}
+
+# trim_and_age MILLISECONDS NUMBER: in one step, as `age` would forget a job that has no entry.
+trim_and_age() {
+    printf '%s\n' multi "xclaim jobs workers a 0 $2 idle $1 justid" \
+        "xtrim jobs minid $(($2 + 1))" exec | redis >/dev/null
+}
+
+test_a_failed_job_that_was_trimmed_is_set_aside() {
+    start_redis
+    add 1 missing
     start_worker a
     await prints 1 failures a
-    printf '%s\n' multi "xclaim jobs workers a 0 3 idle $hour_ms justid" 'xdel jobs 3' exec |
-        redis >/dev/null
+    trim_and_age $hour_ms 1
     await prints "" pending
     stop_worker
-    expect_equal "$(stored 'done')/$(stored failed)" "4=4/1=it names no file 2=it names no file"
+    expect_equal "$(stored failed)" "1=its entry was deleted"
+    grep -q 'job 1-0 is set aside: its entry was deleted' a.log
+}
+
+test_a_running_job_that_was_trimmed_stays_pending() {
+    start_redis
+    add_pipes 1 2
+    start_worker a
+    await prints "1:a:1 2:a:1" pending
+    trim_and_age 0 1
+    for _ in 1 2; do # So a whole round of renewals has passed.
+        age $((hour_ms / 2)) a 2
+        await was_renewed 2
+    done
+    expect_equal "$(pending)" "1:a:1 2:a:1"
+}
+
+test_a_trimmed_job_that_ends_after_all_is_done() {
+    start_redis
+    add_pipes 1
+    start_worker a
+    await prints "1:a:1" pending
+    trim_and_age $hour_ms 1
+    await prints "1=its entry was deleted" stored failed
+    seq 5 >pipe1
+    stop_worker
+    expect_equal "$(pending)/$(stored 'done')/$(stored failed)" "/1=5/"
 }
 
 test_sigterm_finishes_the_running_jobs_and_takes_no_more() {
