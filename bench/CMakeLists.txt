@@ -6,6 +6,9 @@ find_package(Boost 1.74 CONFIG REQUIRED)
 find_package(PkgConfig REQUIRED)
 pkg_check_modules(GLIB REQUIRED IMPORTED_TARGET glib-2.0)
 pkg_check_modules(LIBUV REQUIRED IMPORTED_TARGET libuv)
+if(NOT TARGET fftw::adapter)
+    message(FATAL_ERROR "The benchmarks need FFTW 3.3.9 or later, with its threads")
+endif()
 find_path(MOODYCAMEL_INCLUDE_DIR concurrentqueue/blockingconcurrentqueue.h REQUIRED)
 find_library(PTHREADPOOL_LIBRARY pthreadpool REQUIRED)
 find_package(Java 17 REQUIRED COMPONENTS Development)
@@ -30,14 +33,15 @@ add_library(bench_runner OBJECT
     runner/support.c
     runner/tally.c
     runner/throughput.c
-    runner/timers.c)
+    runner/timers.c
+    runner/transforms.c)
 target_include_directories(bench_runner PUBLIC runner)
 target_compile_definitions(bench_runner PUBLIC _GNU_SOURCE)
 # Where the linker happens to put a tight loop can change its speed by half.
 target_compile_options(bench_runner PUBLIC -falign-functions=64 -falign-loops=64)
 # A contender leaves out the members that it lacks.
 target_compile_options(bench_runner INTERFACE -Wno-missing-field-initializers)
-target_link_libraries(bench_runner PUBLIC Threads::Threads bobbin_warnings)
+target_link_libraries(bench_runner PUBLIC Threads::Threads fftw::adapter bobbin_warnings)
 
 # add_contender(NAME SOURCES [LIBRARY...]) builds bench-NAME.
 function(add_contender name sources)
@@ -53,7 +57,9 @@ include(contenders/bobbin.cmake)
 add_contender(bobbin "${bobbin_contender_sources}" bobbin_static)
 add_contender(bobbin-shared "${bobbin_contender_sources}" bobbin)
 add_contender(bobbin-cpp bobbin_cpp.cpp bobbin_static)
+add_contender(bobbin-fftw bobbin_fftw.c bobbin_static)
 add_contender(asio asio.cpp Boost::headers)
+add_contender(fftw fftw.c)
 add_contender(glib glib.c PkgConfig::GLIB)
 add_contender(libuv "libuv.c;libuv_timers.c" PkgConfig::LIBUV)
 add_contender(moodycamel moodycamel.cpp moodycamel)

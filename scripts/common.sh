@@ -17,6 +17,7 @@ test_packages=(
     jq                                     # cli, tune
     g++                                    # cpp, and others
     python3 cmark-gfm mandoc man-db        # docs
+    libfftw3-dev                           # examples: spectrum
     libuv1-dev                             # examples: event_loop
     libmicrohttpd-dev curl iproute2 wrk    # examples: http_server
     libhiredis-dev redis-tools             # examples: redis_worker

@@ -16,6 +16,7 @@ CUTOFF_ROWS = frozenset({"fib-cutoff", "treesum-cutoff"})
 FLAT_LOOP_ROWS = frozenset({"loop", "loop64k", "skewed", "matmul", "few-long", "mixed"})
 PARALLEL_ROWS = FORK_ROWS | FLAT_LOOP_ROWS | {"nested", "reduce"}
 TIMER_ROWS = frozenset({"timers", "lateness"})
+_FFTW_ROWS = frozenset({"fft32", "fft128", "fft512"})
 GROUP_ROWS = frozenset({"group", "serial-group"})
 _NATIVE_POOL_ROWS = EXECUTOR_ROWS | {"spawn", "busy", "blocking"}
 _QUEUE_ROWS = _NATIVE_POOL_ROWS | GROUP_ROWS | {"cancel"}  # those that a queue's order can change
@@ -74,6 +75,7 @@ def standard(programs: Path, threads: int) -> list[Contender]:
         program("bobbin", Role.SUBJECT, ALL_ROWS),
         program("bobbin-shared", Role.SUBJECT, ALL_ROWS),
         replace(bobbin_variant(programs, threads, "any-order", _QUEUE_ROWS), name=ANY_ORDER),
+        replace(program("bobbin-fftw", Role.SUBJECT, _FFTW_ROWS), name="bobbin"),
         *with_futures(programs, threads, frozenset({"futures"})),
         *like_jdk(programs, threads, "caller-runs", frozenset({"caller-runs", "caller-runs4"})),
         *like_jdk(programs, threads, "discard", frozenset({"discard"})),
@@ -84,6 +86,7 @@ def standard(programs: Path, threads: int) -> list[Contender]:
         program("tbb", rows=_LASTING_ROWS | {"spawn", "busy"}),
         program("tbb-group", rows=THROUGHPUT_ROWS | PARALLEL_ROWS | {"spawn", "group"}),
         program("asio", rows=frozenset({"serial-group"})),
+        program("fftw", rows=_FFTW_ROWS),
         program("openmp", rows=PARALLEL_ROWS),
         program("pthreadpool", rows=FLAT_LOOP_ROWS),
         program("moodycamel", rows=_NATIVE_POOL_ROWS),

@@ -22,7 +22,7 @@ static const struct {
     picoseconds store_buffer; /* how far a core may run ahead of its stores */
 
     picoseconds system_call, thread_start, timer_slack;
-    picoseconds wake_sent, wake_delay;    /* for the waker; until the sleeper runs */
+    picoseconds wake_sent, wake_delay;     /* for the waker; until the sleeper runs */
     picoseconds interrupt_sent, interrupt; /* for the sender; for each core that gets one */
 } COST = {
     .access = NS(1) / 4,

@@ -24,14 +24,14 @@ void __tsan_func_exit(void)
 }
 
 /* A plain access that hits lets no other core run: in a program without races, none could tell. */
-#define PLAIN_HOOKS(kind, bytes)                 \
+#define PLAIN_HOOKS(kind, bytes)                    \
     void __tsan_##kind##read##bytes(void *address)  \
-    {                                            \
-        cache_load((uintptr_t)address);          \
-    }                                            \
+    {                                               \
+        cache_load((uintptr_t)address);             \
+    }                                               \
     void __tsan_##kind##write##bytes(void *address) \
-    {                                            \
-        cache_store((uintptr_t)address);         \
+    {                                               \
+        cache_store((uintptr_t)address);            \
     }
 #define PLAIN_HOOKS_OF_SIZE(bytes) PLAIN_HOOKS(, bytes) PLAIN_HOOKS(unaligned_, bytes)
 
@@ -95,22 +95,22 @@ typedef uint64_t word64;
 __extension__ typedef unsigned __int128 word128;
 
 /* Orders that make no difference to the cost are passed too, and left out here. */
-#define UPDATE_HOOK(bits, name, result)                                        \
+#define UPDATE_HOOK(bits, name, result)                                         \
     word##bits __tsan_atomic##bits##_##name(word##bits *word, word##bits value) \
-    {                                                                          \
-        cache_update((uintptr_t)word);                                         \
-        const word##bits old = *word;                                          \
-        *word = (word##bits)(result);                                          \
-        return old;                                                            \
+    {                                                                           \
+        cache_update((uintptr_t)word);                                          \
+        const word##bits old = *word;                                           \
+        *word = (word##bits)(result);                                           \
+        return old;                                                             \
     }
 
-#define COMPARE_HOOK(bits, strength)                                                            \
+#define COMPARE_HOOK(bits, strength)                                                              \
     int __tsan_atomic##bits##_compare_exchange_##strength(word##bits *word, word##bits *expected, \
-                                                          word##bits value)                     \
-    {                                                                                           \
-        const word##bits wanted = *expected;                                                    \
-        *expected = __tsan_atomic##bits##_compare_exchange_val(word, wanted, value);            \
-        return *expected == wanted;                                                             \
+                                                          word##bits value)                       \
+    {                                                                                             \
+        const word##bits wanted = *expected;                                                      \
+        *expected = __tsan_atomic##bits##_compare_exchange_val(word, wanted, value);              \
+        return *expected == wanted;                                                               \
     }
 
 #define ATOMIC_HOOKS(bits)                                                                       \

@@ -1,6 +1,7 @@
 /* Mutexes, conditions, semaphores and once, on the simulated futex. This file is compiled with the
  * hooks, so they cost what their accesses do. Like glibc's, they sleep without spinning first.
- * Mutexes are of the default kind. Each object lies at the start of libc's own, which begins as 0. */
+ * Mutexes are of the default kind. Each object lies at the start of libc's own, which begins as 0.
+ */
 #include "futex.h"
 
 #include <errno.h>

@@ -62,6 +62,9 @@ struct contender {
     /* Waits for the producer's tasks, if the pool has a way to. */
     void (*close)(struct producer *producer);
 
+    /* Tells FFTW whose threads its plans are to use, and how many. */
+    void (*serve_fftw)(unsigned threads);
+
     const struct parallelism *parallelism;
     const struct groups *groups;
     const struct timers *timers;

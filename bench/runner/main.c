@@ -55,6 +55,9 @@ static const struct {
     {"mixed", run_mixed},
     {"nested", run_nested},
     {"reduce", run_reduce},
+    {"fft32", run_fft32},
+    {"fft128", run_fft128},
+    {"fft512", run_fft512},
 };
 
 static workload_fn *find_workload(const char *name)

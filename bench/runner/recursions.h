@@ -188,8 +188,8 @@ static void visit(struct span span)
         visit(right);
 }
 
-#define RECURSIONS                                \
-    {                                             \
+#define RECURSIONS                                       \
+    {                                                    \
         fib, tree_sum, queens, search, merge_sort, visit \
     }
 

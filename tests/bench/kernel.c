@@ -26,9 +26,8 @@ static void wake_one(void)
 
 TEST(a_wake_up_costs_the_waker_and_takes_time_to_arrive)
 {
-    struct step steps[] = {{.act = sleep_on_word},
-                           {.act = wake_one, .at = US(100)},
-                           {.act = wake_one, .at = US(200)}};
+    struct step steps[] = {
+        {.act = sleep_on_word}, {.act = wake_one, .at = US(100)}, {.act = wake_one, .at = US(200)}};
     play(steps, COUNT_OF(steps));
     EXPECT_ABOUT(steps[0].took, US(100) + SYSTEM_CALL + US(8));
     EXPECT_ABOUT(steps[1].took, SYSTEM_CALL + NS(1500));

@@ -10,11 +10,11 @@
 #include <pthread.h>
 
 /* A step's time includes a few calls and hits of the test's own. */
-#define EXPECT_ABOUT(actual, expected)                                                 \
-    do {                                                                               \
-        const picoseconds excess = (actual) - (expected);                              \
-        if (excess < 0 || excess >= NS(3))                                             \
-            FAIL("%s is %.2f ns off", #actual, (double)excess / NS(1));                \
+#define EXPECT_ABOUT(actual, expected)                                  \
+    do {                                                                \
+        const picoseconds excess = (actual) - (expected);               \
+        if (excess < 0 || excess >= NS(3))                              \
+            FAIL("%s is %.2f ns off", #actual, (double)excess / NS(1)); \
     } while (0)
 
 struct step {
