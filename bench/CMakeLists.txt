@@ -77,6 +77,12 @@ if(TARGET machine)
     add_simulated_contender(asio asio.cpp Boost::headers)
     add_simulated_contender(moodycamel moodycamel.cpp moodycamel)
     add_simulated_contender(semaphores semaphores.c)
+elseif(CMAKE_EXPORT_COMPILE_COMMANDS)
+    # Never built. It lists the files in compile_commands.json, for clang-tidy and editors.
+    file(GLOB unbuilt machine/*.c simulated/*.c ../tests/bench/*.c)
+    add_library(simulated_each_file OBJECT EXCLUDE_FROM_ALL ${unbuilt})
+    target_include_directories(simulated_each_file PRIVATE . ../include ../tests)
+    target_link_libraries(simulated_each_file PRIVATE bench_runner)
 endif()
 
 set(CMAKE_JAVA_COMPILE_FLAGS -Xlint:all,-serial)

@@ -74,8 +74,10 @@ static inline int watch_stop_signals(void)
     sigset_t signals = stop_signals();
     pthread_sigmask(SIG_BLOCK, &signals, NULL);
     (void)signal(SIGPIPE, SIG_IGN); /* A peer that has gone is an error like any other. */
+    if (pipe(bell) < 0)
+        err(EXIT_FAILURE, "cannot watch for signals");
     pthread_t thread;
-    int error = pipe(bell) < 0 ? errno : pthread_create(&thread, NULL, ring_at_stop_signal, bell);
+    int error = pthread_create(&thread, NULL, ring_at_stop_signal, bell);
     if (error)
         errx(EXIT_FAILURE, "cannot watch for signals: %s", strerror(error));
     pthread_detach(thread);

@@ -99,8 +99,9 @@ def _race_variants(rows: Sequence[Row], variants: Sequence[Variant], run: Race) 
 def _simulate(parser: argparse.ArgumentParser, options: argparse.Namespace, programs: Path) -> None:
     rows = _pick(parser, SIMULATED_ROWS, options.rows)
     contenders = _pick(parser, simulated_contenders(programs), options.contenders)
-    print(f"Simulated, with pieces of about {options.grain:,} ns. A percentage is the share of all"
-          " cores' time\nthat went into them; a time is the CPU that each burst cost beyond them.\n")
+    print(f"Simulated, with pieces of about {options.grain:,} ns.",
+          "A percentage is the share of all cores' time that went into them.",
+          "A time is the CPU that each burst cost beyond them.", "", sep="\n")
     for line in table(simulate(rows, contenders, options.simulate, options.grain)):
         print(line, flush=True)
 

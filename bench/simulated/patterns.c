@@ -86,8 +86,10 @@ static void run_groups(struct producer *members, size_t groups, bool serial, uin
         members[i] = (struct producer){.run = run_piece};
         contender.groups->open(&members[i], serial);
     }
-    for (uintptr_t number = first; number <= last; number++)
-        contender.groups->submit(&members[number % groups], (void *)number);
+    for (uintptr_t number = first, turn = 0; number <= last; number++) {
+        contender.groups->submit(&members[turn], (void *)number);
+        turn = turn + 1 < groups ? turn + 1 : 0;
+    }
     for (size_t i = 0; i < groups; i++)
         contender.groups->close(&members[i]);
 }

@@ -11,7 +11,7 @@
 void pieces_make(size_t count, picoseconds grain);
 
 /* A task, whose argument is the number. */
-int run_piece(void *number);
+int run_piece(void *arg);
 
 /* Waits until those from 1 to `count` have run, fails unless each did so once and no other did,
  * and starts afresh. Returns the time that they took in all. */
