@@ -57,7 +57,9 @@ c_code code_of_pool(const settings *all)
     if (pool->core_timeout)
         add_field(&code, "core_timeout", word_of("true"));
     add_choice(&code, all, "policy", "BOBBIN_POLICY_");
-    if (pool->order != BOBBIN_FIFO)
+    if (pool->order == BOBBIN_ANY_ORDER)
+        add_field(&code, "order", word_of("BOBBIN_ANY_ORDER"));
+    else if (pool->order != BOBBIN_FIFO)
         add_choice(&code, all, "order", "BOBBIN_");
     if (pool->growth != BOBBIN_QUEUE_FIRST)
         add_choice(&code, all, "growth", "BOBBIN_");

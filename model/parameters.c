@@ -6,11 +6,11 @@
 #include <string.h>
 
 /* Each is in the order of its enum. */
-static const char *const presets[] = {"fixed", "cached", "single", NULL};
+static const char *const presets[] = {"fixed", "cached", "single", "stealing", NULL};
 static const char *const switches[] = {"off", "on", NULL};
 static const char *const policies[] = {"block",   "abort",          "caller-runs",
                                        "discard", "discard-oldest", NULL};
-static const char *const orders[] = {"fifo", "lifo", "priority", NULL};
+static const char *const orders[] = {"fifo", "lifo", "priority", "any", NULL};
 static const char *const growths[] = {"queue-first", "threads-first", NULL};
 static const char *const wakes[] = {"longest-idle", "most-recent", NULL};
 static const char *const distributions[] = {"fixed", "exponential", "uniform", "lognormal", NULL};

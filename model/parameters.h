@@ -32,7 +32,8 @@ typedef enum {
 typedef enum {
     PRESET_FIXED,
     PRESET_CACHED,
-    PRESET_SINGLE
+    PRESET_SINGLE,
+    PRESET_STEALING
 } preset_id;
 
 /* PARAMETER_COUNT if there is none. */

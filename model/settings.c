@@ -7,6 +7,7 @@
 #include <string.h>
 
 #define PRESET_KEEP_ALIVE BOBBIN_SEC(60)
+#define STEALING_CAPACITY 65536
 #define LEAST_RATE 1e-6
 #define MOST_RATE 1e8
 #define MOST_VARIATION 100
@@ -33,8 +34,12 @@ static void apply_preset(settings *all, preset_id preset)
         if (preset == PRESET_SINGLE || pool->core_threads == 0)
             pool->core_threads = 1;
         pool->max_threads = pool->core_threads;
-        pool->queue_capacity = BOBBIN_UNBOUNDED;
+        pool->queue_capacity = preset == PRESET_STEALING ? STEALING_CAPACITY : BOBBIN_UNBOUNDED;
     }
+    if (preset == PRESET_STEALING)
+        pool->order = BOBBIN_ANY_ORDER;
+    else if (!is_given(all, PARAMETER_ORDER))
+        pool->order = BOBBIN_FIFO;
     pool->keep_alive = PRESET_KEEP_ALIVE;
     all->given &= ~(1U << PARAMETER_CORE | 1U << PARAMETER_MAX);
 }

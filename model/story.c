@@ -238,5 +238,8 @@ sentence story_of_caveat(const settings *all)
                      "%sAn unbounded queue is never full, so the pool never grows to max "
                      "unless growth is threads-first.",
                      story.text[0] ? " " : "");
+    if (pool->order == BOBBIN_ANY_ORDER)
+        sentence_add(&story, "%sTasks start oldest first here, but a real pool promises no order.",
+                     story.text[0] ? " " : "");
     return story;
 }

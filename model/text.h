@@ -25,7 +25,7 @@ typedef struct {
 
 /* A sentence. As an error it names the cause, and is empty if there is none. */
 typedef struct {
-    char text[320];
+    char text[400];
 } sentence;
 
 __attribute__((format(printf, 1, 2))) word word_of(const char *format, ...);

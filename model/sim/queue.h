@@ -1,5 +1,5 @@
-/* Waiting tasks, in any order, each operation but removal in constant time. Tasks that differ
- * only in their consecutive ids take one entry, so a burst of any size fits. */
+/* Waiting tasks, in one of the orders, each operation but removal in constant time. Tasks that
+ * differ only in their consecutive ids take one entry, so a burst of any size fits. */
 #ifndef MODEL_SIM_QUEUE_H
 #define MODEL_SIM_QUEUE_H
 
@@ -17,7 +17,7 @@ typedef struct {
     size_t head, length;
 } range_ring;
 
-/* Zeroed, it is empty and FIFO. */
+/* Zeroed, it is empty and FIFO. With one submitter, BOBBIN_ANY_ORDER is FIFO too. */
 typedef struct {
     bobbin_order order;
     uint64_t occupied; /* a bit for each level that has tasks */

@@ -25,6 +25,12 @@ test_orders_and_growth() {
     expect_story '#1 T1 0-4, T1 exits 7, T2 exits 7' sim --burst 1 --core-timeout --at 4:prestart
 }
 
+test_any_order_is_played_oldest_first_and_says_so() {
+    expect_story '#1 T1 0-1, #2 T1 1-2, #3 T1 2-3, #4 rejected' "${one_thread[@]}" --order any
+    expect_json '.note | test("promises no order")' sim --preset stealing --burst 9
+    expect_text 'config.order = BOBBIN_ANY_ORDER;' sim --preset stealing --burst 9 --code
+}
+
 test_actions_during_a_run() {
     expect_story '#1 T1 0-1, #2 discarded, #3 discarded, #4 rejected, T1 exits 1' \
         "${one_thread[@]}" --at 0.5:shutdown-now

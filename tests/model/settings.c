@@ -11,6 +11,7 @@ static void expect_sizes_of(const char *list, bobbin_config preset)
     EXPECT_EQ(pool.max_threads, preset.max_threads);
     EXPECT_EQ(pool.queue_capacity, preset.queue_capacity);
     EXPECT_EQ(pool.keep_alive, preset.keep_alive);
+    EXPECT_EQ(pool.order, preset.order);
 }
 
 TEST(the_presets_have_the_sizes_of_the_library)
@@ -20,6 +21,11 @@ TEST(the_presets_have_the_sizes_of_the_library)
     expect_sizes_of("preset=fixed,max=6", bobbin_config_fixed(6));
     expect_sizes_of("preset=single", bobbin_config_single());
     expect_sizes_of("preset=cached", bobbin_config_cached());
+
+    bobbin_config stealing = bobbin_config_stealing();
+    stealing.core_threads = stealing.max_threads = 6;
+    expect_sizes_of("preset=stealing,core=6", stealing);
+    expect_sizes_of("preset=stealing,preset=single", bobbin_config_single());
 }
 
 TEST(durations_take_units)

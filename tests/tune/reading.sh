@@ -22,6 +22,11 @@ test_version_1_opens() {
     expect_text 'Not replayed: 1 task cancelled' tune "$fixture"
 }
 
+test_any_order_is_read_and_kept() {
+    jq '.otherData.order = "any"' "$fixture" >trace.json
+    expect_json '.threads == 4 and (.code | test("order = BOBBIN_ANY_ORDER;"))' tune trace.json
+}
+
 test_a_name_cannot_command_the_terminal() {
     jq '.otherData.pool = "\u001b[2J\u009b2J©"' "$fixture" >trace.json
     expect_text "Trace of '?[2J?2J©'" tune trace.json
