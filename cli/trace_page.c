@@ -21,6 +21,16 @@ static void put_runs(json *out, const recording *past)
     json_close_array(out);
 }
 
+/* The recorded pool, to plot beside the others. A trace does not measure these as a replay does. */
+static void put_replay(json *out, const tuning *result)
+{
+    json_open_object(out, "as_recorded");
+    json_count(out, "threads", result->recorded.workers);
+    json_number(out, "utilization", result->as_recorded.utilization);
+    json_number(out, "mean_response_s", result->as_recorded.mean_response_s);
+    json_close_object(out);
+}
+
 bool trace_page_append(FILE *page, const recording *past, const tuning *result, sentence *error)
 {
     json *out = json_start_in_html(page, error);
@@ -29,6 +39,7 @@ bool trace_page_append(FILE *page, const recording *past, const tuning *result, 
     (void)fputs("<script type=\"application/json\" id=\"trace\">", page);
     json_open_object(out, NULL);
     put_tuning(out, past, result);
+    put_replay(out, result);
     json_open_array(out, "names");
     for (size_t i = 0; i < past->name_count; i++)
         json_string(out, NULL, past->names[i]);

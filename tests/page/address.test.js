@@ -52,6 +52,8 @@ const BAD_LINKS = [
   ["v=1&burst=1000000&do=shutdown", /at most 10,000/],
   ["v=1&do=step*x", /not a move/],
   ["v=1&do=dance", /dance/],
+  ["v=1&view=load&zoom=2,1", /zoom.*2,1/],
+  ["v=1&rows=-1", /rows.*-1/],
   ["v=2&core=3", /version '2'/],
   ["core=3", /no version/],
   ["v=1&core=<img src=x onerror=alert(1)>", /<img src=x/],
@@ -68,4 +70,46 @@ pageTest("a bad link is explained in plain text, over a page that works", async 
   }
   await reader.press("Step");
   await reader.sees({ Active: 1 });
+});
+
+/** @type {[string, Record<string, string>, Record<string, string | number>][]} */
+const PARTLY_BAD_LINKS = [
+  ["core=3&queue=lots&policy=block&do=submit*4", { core: "3", queue: "lots" }, { Active: 3 }],
+  ["core=5&max=2&queue=7&do=submit*6", { max: "2", queue: "7" }, { Active: 5 }],
+  ["demo=shrink&colour=red&core=1&do=submit*2", { core: "1" }, {}],
+  ["do=submit*3,dance,step*x,step", {}, { Tick: 1, Queued: 1 }],
+  ["view=load&preset=single&burst=3&duration=10ms&zoom=x", {}, { "Mean wait": "10 ms" }],
+  ["view=size&rate=fast&service=20ms", { rate: "fast", service: "20ms" }, { Threads: 27 }],
+  ["view=size&rate=2000&servise=20ms", { rate: "2000" }, { Threads: 27 }],
+];
+
+pageTest("a link's good values outlive its bad ones", async (reader) => {
+  for (const [link, fields, figures] of PARTLY_BAD_LINKS) {
+    await reader.open(`v=1&${link}`);
+    assert.match(await reader.text("#notice"), /^Part of this link was left out/, link);
+    await reader.seesFields(fields);
+    await reader.sees(figures);
+    assert.equal(await reader.fragment(), `v=1&${link}`);
+  }
+});
+
+pageTest("a link keeps the zoom", async (reader) => {
+  await reader.open("v=1&view=load&preset=single&burst=8&duration=1s");
+  await reader.press("Zoom in");
+  assert.match(await reader.fragment(), /&zoom=2,6$/);
+  await reader.reload();
+  await reader.chart("Waiting time").press("ArrowUp");
+  assert.match(await reader.readout("Waiting time"), /^#3 /);
+  await reader.press("Fit");
+  assert.doesNotMatch(await reader.fragment(), /zoom/);
+});
+
+pageTest("the URL catches up with more changes than a browser allows", async (reader, page) => {
+  await reader.open("v=1&do=");
+  await reader.stopClock();
+  await page.getByRole("button", { name: "Step", exact: true }).evaluate((button) => {
+    for (let step = 0; step < 500; step++) button.dispatchEvent(new Event("click"));
+  });
+  await page.clock.runFor(200);
+  assert.equal(await reader.fragment(), "v=1&view=steps&do=step*500");
 });

@@ -1,37 +1,22 @@
 // Drives the page that `bobbin view` writes, from file://, as a reader would.
 
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
 import { after, test } from "node:test";
-import { pathToFileURL } from "node:url";
 import { chromium } from "playwright-core";
+import { pageUrl, program } from "./files.js";
 
 /** @typedef {import("playwright-core").Page} Page */
 
-const { BOBBIN, CHROMIUM } = process.env;
-assert(BOBBIN && CHROMIUM, "set BOBBIN and CHROMIUM to those programs' paths");
-
-/** @param {string[]} words */
-export const bobbin = (...words) => execFileSync(BOBBIN, words, { encoding: "utf8" });
-
-const folder = mkdtempSync(join(tmpdir(), "bobbin-page-"));
-/** @param {string} name */
-export const scratchFile = (name) => join(folder, name);
-const file = scratchFile("page.html");
-bobbin("view", "--no-open", "-o", file);
+const PLAIN_PAGE = pageUrl("page.html");
 
 const browser = await chromium.launch({
-  executablePath: CHROMIUM,
+  executablePath: program("CHROMIUM"),
   chromiumSandbox: process.getuid?.() !== 0,
 });
 
-after(async () => {
-  await browser.close();
-  rmSync(folder, { recursive: true });
-});
+after(() => browser.close());
+
+export const PHONE = { viewport: { width: 390, height: 664 }, hasTouch: true, isMobile: true };
 
 export class Reader {
   /** @param {Page} page */
@@ -45,7 +30,7 @@ export class Reader {
    */
   async open(fragment) {
     if (this.page.url() !== "about:blank") await this.page.goto("about:blank");
-    await this.page.goto(`${pathToFileURL(file)}#${fragment}`);
+    await this.page.goto(`${PLAIN_PAGE}#${fragment}`);
     await this.page.locator("main > *").waitFor();
   }
 
@@ -54,8 +39,7 @@ export class Reader {
    * @param {string[]} words
    */
   async openTrace(...words) {
-    bobbin("view", ...words, "--no-open", "-o", scratchFile("trace.html"));
-    await this.page.goto(String(pathToFileURL(scratchFile("trace.html"))));
+    await this.page.goto(pageUrl("trace.html", ...words));
     await this.page.locator("main > *").waitFor();
   }
 
@@ -83,6 +67,28 @@ export class Reader {
     );
   }
 
+  async reload() {
+    await this.page.reload();
+    await this.page.locator("main > *").waitFor();
+  }
+
+  /** The browser's Back button, which must not leave the page. */
+  async back() {
+    await this.page.evaluate(
+      () =>
+        new Promise((done) => {
+          addEventListener("popstate", () => done(null), { once: true });
+          history.back();
+        }),
+    );
+  }
+
+  /** From here on, time passes only by `page.clock.runFor`. */
+  async stopClock() {
+    await this.page.clock.install({ time: 0 });
+    await this.page.clock.pauseAt(3600000);
+  }
+
   /** @param {string[]} names */
   async press(...names) {
     for (const name of names) {
@@ -104,6 +110,41 @@ export class Reader {
     } else {
       await field.selectOption({ label: value });
     }
+  }
+
+  /** @param {Record<string, string>} expected */
+  async seesFields(expected) {
+    for (const [name, value] of Object.entries(expected)) {
+      assert.equal(await this.field(name).inputValue(), value, name);
+    }
+  }
+
+  /**
+   * The message that belongs to a field.
+   * @param {string} name
+   */
+  async complaint(name) {
+    return this.text(`#${await this.field(name).getAttribute("aria-describedby")}`);
+  }
+
+  /** @param {string} title */
+  chart(title) {
+    return this.page.locator(`[aria-label="${title}"] canvas`);
+  }
+
+  /** @param {string} title */
+  readout(title) {
+    return this.text(`[aria-label="${title}"] .readout`);
+  }
+
+  /**
+   * Checks that all of an element is in the window.
+   * @param {string} selector
+   */
+  async hasInSight(selector) {
+    const place = await this.page.locator(selector).boundingBox();
+    const height = this.page.viewportSize()?.height ?? 0;
+    assert.ok(place && place.y > -1 && place.y + place.height < height + 1, selector);
   }
 
   /** @param {number | string} tasks */
@@ -141,11 +182,15 @@ export class Reader {
  * A test that also fails on any console message, uncaught error or request beyond the file.
  * @param {string} name
  * @param {(reader: Reader, page: Page) => Promise<void>} body
+ * @param {import("playwright-core").BrowserContextOptions} device
  */
-export function pageTest(name, body) {
+export function pageTest(name, body, device = {}) {
   test(name, async () => {
     // In a context of its own, because a fake clock stops every page of its context.
-    const page = await browser.newPage({ permissions: ["clipboard-read", "clipboard-write"] });
+    const page = await browser.newPage({
+      ...device,
+      permissions: ["clipboard-read", "clipboard-write"],
+    });
     /** @type {string[]} */
     const faults = [];
     page.on("console", (message) => faults.push(message.text()));

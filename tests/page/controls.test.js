@@ -19,8 +19,7 @@ pageTest("submit, wait, step back, run and reset", async (reader) => {
 
 pageTest("a run keeps its pace, pauses, and loses no click", async (reader, page) => {
   await reader.open(SANDBOX);
-  await page.clock.install({ time: 0 });
-  await page.clock.pauseAt(3600000);
+  await reader.stopClock();
   await reader.set("speed", "2×");
   await reader.submit(5);
   await page.clock.runFor(500);
@@ -34,8 +33,7 @@ pageTest("a run keeps its pace, pauses, and loses no click", async (reader, page
 
 pageTest("a button pressed during a run acts at that moment", async (reader, page) => {
   await reader.open("v=1&do=submit*5");
-  await page.clock.install({ time: 0 });
-  await page.clock.pauseAt(3600000);
+  await reader.stopClock();
   await reader.press("Run Until Idle", "Shutdown now");
   await page.clock.runFor(5000);
   await reader.sees({ Tick: 1, Active: 2, Queued: 0, State: "stopping" });
@@ -89,23 +87,11 @@ pageTest("shutdown finishes the queue, and shutdown now drops it", async (reader
   }
 });
 
-pageTest("a bad value is named, and the run is kept", async (reader) => {
-  await reader.open("v=1&do=submit*5");
-  await reader.set("max", "1");
-  assert.match(await reader.text("#notice"), /max.*core/);
-  assert.equal(await reader.field("max").getAttribute("aria-invalid"), "true");
-  await reader.submit("1e18");
-  assert.match(await reader.text("#notice"), /tasks.*1e18/);
-  await reader.press("Step");
-  await reader.sees({ Tick: 1, Active: 2, Queued: 3 });
-  assert.equal(await reader.text("#notice"), "");
-});
-
-pageTest("a switch that is refused springs back", async (reader) => {
-  await reader.open("v=1&keep-alive=0");
-  await reader.field("core-timeout").click();
-  assert.match(await reader.text("#notice"), /above 0/);
-  assert.equal(await reader.field("core-timeout").isChecked(), false);
+pageTest("the code says which idle thread a real pool wakes", async (reader) => {
+  await reader.open(SANDBOX);
+  assert.match(await reader.text("pre"), /wakes its newest idle thread/);
+  await reader.set("wake", "most-recent");
+  assert.doesNotMatch(await reader.text("pre"), /wakes/);
 });
 
 pageTest("the code and the link are copied", async (reader, page) => {

@@ -48,3 +48,12 @@ pageTest("an idle thread is in poll with a countdown, or in take", async (reader
   await reader.follow("v=1&demo=light-load&do=step*5");
   assert.equal(await reader.text("[data-thread=T1]"), "T1 idle in take");
 });
+
+pageTest("the counters add up at every step of caller-runs", async (reader, page) => {
+  await reader.open("v=1&demo=caller-runs");
+  for (let steps = 0; steps < 26; steps++) {
+    await page.keyboard.press("n");
+    await reader.sees({ Completed: await page.locator(".zone.done .task").count() });
+  }
+  assert.equal(await reader.text(".zone.done h2"), "Done 9 (1 by main)");
+});

@@ -1,7 +1,8 @@
 import assert from "node:assert/strict";
 import { writeFileSync } from "node:fs";
 import { pathToFileURL } from "node:url";
-import { bobbin, pageTest, scratchFile } from "./browser.js";
+import { pageTest } from "./browser.js";
+import { bobbin, scratchFile } from "./files.js";
 
 pageTest("the size view answers, and keeps its question in the URL", async (reader) => {
   await reader.open("v=1&view=size");
@@ -20,11 +21,21 @@ pageTest("the size view answers, and keeps its question in the URL", async (read
   await reader.set("compute", "1ms");
   assert.match(await reader.text(".summary"), /= 40 threads/);
   await reader.set("rate", "<b>");
-  assert.match(await reader.text("#notice"), /rate must be a number, not '<b>'/);
+  assert.match(await reader.complaint("rate"), /Rate must be a number, not '<b>'/);
   await reader.follow("v=1&view=size&cores=8&wait=50ms&compute=5ms");
   assert.match(await reader.text(".summary"), /^88 threads/);
   await reader.set("rate", "100");
   await reader.sees({ Threads: 8 });
+});
+
+pageTest("a new question is charted whole", async (reader) => {
+  await reader.open("v=1&view=size");
+  await reader.press("Zoom in");
+  assert.match(await reader.fragment(), /zoom=/);
+  await reader.set("rate", "5000");
+  assert.doesNotMatch(await reader.fragment(), /zoom=/);
+  await reader.chart("Wait against threads").press("ArrowUp");
+  assert.match(await reader.readout("Wait against threads"), /^51 threads: mean wait .*, p99 /);
 });
 
 pageTest("a vanishing figure is not written out in zeros", async (reader) => {

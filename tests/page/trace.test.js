@@ -1,9 +1,18 @@
 import assert from "node:assert/strict";
 import { readFileSync, writeFileSync } from "node:fs";
-import { fileURLToPath } from "node:url";
-import { bobbin, pageTest, scratchFile } from "./browser.js";
+import { pageTest } from "./browser.js";
+import { bobbin, FIXTURE, scratchFile } from "./files.js";
 
-const FIXTURE = fileURLToPath(new URL("../tune/version1.json", import.meta.url));
+/**
+ * Writes a trace of runs, and returns its path. Times are in microseconds.
+ * @param {{name: string, tid: number, ts: number, dur: number, args: {wait: number}}[]} runs
+ */
+function traceOf(runs) {
+  const trace = JSON.parse(readFileSync(FIXTURE, "utf8"));
+  trace.traceEvents = runs.map((run) => ({ ph: "X", cat: "task", tdur: run.dur, ...run }));
+  writeFileSync(scratchFile("runs.json"), JSON.stringify(trace));
+  return scratchFile("runs.json");
+}
 
 pageTest("a trace's runs are on the timeline, and its names stay text", async (reader, page) => {
   await reader.openTrace(FIXTURE);
@@ -57,16 +66,74 @@ pageTest("every tab is in sight on a small phone", async (reader, page) => {
 });
 
 pageTest("a long trace keeps each task in its place", async (reader, page) => {
-  const trace = JSON.parse(readFileSync(FIXTURE, "utf8"));
-  trace.traceEvents = Array.from({ length: 200000 }, (_, index) => {
-    const times = { ts: index * 1000, dur: 1000, tdur: 1000 };
-    return { ph: "X", cat: "task", name: `#${index}`, tid: 1, ...times, args: { wait: 0 } };
+  const runs = Array.from({ length: 200000 }, (_, index) => {
+    return { name: `#${index}`, tid: 1, ts: index * 1000, dur: 1000, args: { wait: 0 } };
   });
-  writeFileSync(scratchFile("long.json"), JSON.stringify(trace));
-  await reader.openTrace(scratchFile("long.json"));
+  await reader.openTrace(traceOf(runs));
   const canvas = page.getByRole("img", { name: "Timeline: 200,000 tasks" });
   const width = await canvas.evaluate((node) => node.clientWidth);
   await canvas.hover({ position: { x: 58 + (width - 72) / 4, y: 24 } });
-  const task = Number(/#(\d+)/.exec(await reader.text("[aria-label=Timeline] .readout"))?.[1]);
+  const task = Number(/#(\d+)/.exec(await reader.readout("Timeline"))?.[1]);
   assert.ok(Math.abs(task - 50000) < 500, `#${task} is not a quarter of the way along`);
+});
+
+pageTest("the plots of the trade-off have the recorded pool", async (reader) => {
+  await reader.openTrace(FIXTURE, "--p99", "8ms");
+  await reader.press("Tune");
+  assert.match(await reader.text(".legend"), /^(Predicted ?Advised ?Recorded ?){3}$/);
+  await reader.chart("p99 wait against threads").press("ArrowUp");
+  assert.equal(
+    await reader.readout("p99 wait against threads"),
+    "18 ms with 1 thread, as recorded",
+  );
+});
+
+/**
+ * A task on each thread, the last but one of which waits longest.
+ * @param {number} threads
+ */
+function crowd(threads) {
+  return traceOf(
+    Array.from({ length: threads }, (_, index) => {
+      const args = { wait: index === threads - 2 ? 5500 : 10 };
+      return { name: `job ${index}`, tid: index + 1, ts: 1000 * (index + 1), dur: 900, args };
+    }),
+  );
+}
+
+pageTest("the longest wait and the fullest queue are named, and zoomed to", async (reader) => {
+  await reader.openTrace(crowd(200));
+  const longest = "job 198 on W198: waited 5.5 ms, started at 199 ms, ran for 900 µs";
+  const fullest = "2 tasks waiting at 194 ms";
+  assert.equal(
+    await reader.text(".moment p"),
+    `Longest wait: ${longest} Fullest queue: ${fullest}`,
+  );
+  await reader.press("Zoom there: longest wait");
+  assert.equal(await reader.readout("Waiting time"), longest);
+  assert.equal(await reader.readout("Timeline"), longest);
+  assert.match(await reader.fragment(), /zoom=0\.18\d+,0\.20\d+&rows=7$/);
+  await reader.hasInSight("[aria-label='Waiting time']");
+  await reader.press("Fit", "Zoom there: fullest queue");
+  assert.equal(await reader.readout("Tasks waiting"), "2 tasks waiting at 193.99 ms");
+  assert.match(await reader.fragment(), /zoom=0\.19\d+,0\.19\d+/);
+});
+
+pageTest("every one of 200 threads has a row", async (reader, page) => {
+  await reader.openTrace(crowd(200));
+  await reader.chart("Timeline").focus();
+  for (let thread = 0; thread < 200; thread++) {
+    assert.match(await reader.readout("Timeline"), new RegExp(`\\bW${thread}\\b`));
+    await page.keyboard.press("ArrowDown");
+  }
+});
+
+pageTest("with more threads than pixels, any is on a page, which links keep", async (reader) => {
+  await reader.openTrace(crowd(2000));
+  assert.equal(await reader.field("rows").inputValue(), "One thread in 4");
+  await reader.set("rows", "W1984 to W1999");
+  await reader.reload();
+  await reader.chart("Timeline").press("ArrowUp");
+  assert.match(await reader.readout("Timeline"), /^W1983 /);
+  assert.equal(await reader.field("rows").inputValue(), "W1952 to W1983");
 });

@@ -19,6 +19,7 @@ void IMPORTED(refuse)(const char *cause);
 void IMPORTED(thread_started)(uint32_t thread, double at, const char *name);
 void IMPORTED(thread_exited)(uint32_t thread, double at);
 void IMPORTED(task_started)(uint32_t thread, uint32_t task, double at, double end, double wait);
+void IMPORTED(task_turned_away)(double at);
 void IMPORTED(queue_changed)(double at, size_t length);
 
 /* The script's times are all in seconds. */

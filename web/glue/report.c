@@ -6,6 +6,7 @@
 #include "web/glue/host.h"
 #include "web/glue/rulebook.h"
 
+#include <stdio.h>
 #include <string.h>
 
 /* As many as the stage has room for. The counters tell of the rest. */
@@ -57,6 +58,18 @@ void report_event(const sim_event *event, time_style style)
     add_to("events");
 }
 
+/* The order of waking is the one setting that the code cannot carry over. */
+static c_code code_to_copy(const settings *all)
+{
+    c_code code = code_of_pool(all);
+    size_t used = strlen(code.text);
+    if (all->wake != WAKE_MOST_RECENT)
+        (void)snprintf(code.text + used, sizeof code.text - used, "%s",
+                       "\n/* Unlike this simulation, a real pool wakes its newest idle thread.\n"
+                       " * Set Wake to most-recent to see that. */\n");
+    return code;
+}
+
 void report_settings(const settings *all)
 {
     for (size_t index = 0; parameter_at(index); index++) {
@@ -67,7 +80,7 @@ void report_settings(const settings *all)
         put_text("value", settings_get(all, source_name).text);
         add_to("values");
     }
-    put_text("code", code_of_pool(all).text);
+    put_text("code", code_to_copy(all).text);
     put_text("load", story_of_load(all).text);
     put_text("caveat", story_of_caveat(all).text);
     put_number("taskLength", in_seconds(all->load.service));
@@ -101,6 +114,8 @@ static void report_counters(const run *play)
                                          [BOBBIN_STATE_TIDYING] = "tidying",
                                          [BOBBIN_STATE_TERMINATED] = "terminated"};
     sim_counters counters = sim_get_counters(play->sim);
+    /* A task counts in caller_ran from its start. */
+    uint64_t by_main = counters.caller_ran - (sim_main(play->sim).doing == DOING_TASK);
     put_text("state", states[counters.state]);
     put_text("clock", format_instant(sim_now(play->sim), play->settings.style).text);
     put_number("now", in_seconds(sim_now(play->sim)));
@@ -108,7 +123,8 @@ static void report_counters(const run *play)
     put_number("active", (double)counters.active);
     put_number("queued", (double)counters.queued);
     put_number("largest", (double)counters.largest);
-    put_number("completed", (double)counters.completed);
+    put_number("completed", (double)(counters.completed + by_main));
+    put_number("completedByMain", (double)by_main);
     put_number("backlog", (double)sim_main_backlog(play->sim));
     add_to("counters");
 }
@@ -132,8 +148,9 @@ void report_pool(const run *play)
     rulebook_report(&play->settings.pool);
 }
 
-void report_figures(const run *play)
+void report_figures(const run *play, int64_t last_arrival)
 {
+    sim_counters counters = sim_get_counters(play->sim);
     figures measured = sim_figures(play->sim);
     put_number("utilization", measured.utilization);
     put_number("rejectProbability", measured.reject_probability);
@@ -141,6 +158,10 @@ void report_figures(const run *play)
     put_number("meanWait", measured.mean_wait_s);
     put_number("p99Wait", measured.p99_wait_s);
     put_number("elapsed", measured.elapsed_s);
-    put_number("largest", (double)sim_get_counters(play->sim).largest);
+    put_number("lastArrival", in_seconds(last_arrival));
+    put_number("largest", (double)counters.largest);
+    put_number("submitted", (double)counters.submitted);
+    put_number("rejected", (double)counters.rejected);
+    put_number("discarded", (double)counters.discarded);
     add_to("figures");
 }

@@ -7,6 +7,6 @@
 void report_event(const sim_event *event, time_style style);
 void report_settings(const settings *all);
 void report_pool(const run *play);
-void report_figures(const run *play);
+void report_figures(const run *play, int64_t last_arrival);
 
 #endif

@@ -7,6 +7,7 @@
 enum {
     PAGE_MOST_TASKS = 1000000,
     PAGE_MOST_NARRATED = 10000,
+    PAGE_MOST_AT_ONCE = 1000,
     PAGE_MOST_THREADS = 20000,
     STEPS_BETWEEN_CHECKS = 4096
 };
@@ -15,6 +16,8 @@ void EXPORTED(begin)(const char *demo_name);
 void EXPORTED(set)(const char *name, const char *text);
 void EXPORTED(start_stepping)(void);
 void EXPORTED(command)(const char *text);
+void EXPORTED(spell)(const char *name, const char *text);
+void EXPORTED(count_tasks)(const char *text);
 void EXPORTED(step)(void);
 double EXPORTED(next_time)(void);
 void EXPORTED(snapshot)(void);
@@ -25,6 +28,7 @@ static struct {
     run play;
     bool open, narrated, too_many_threads;
     size_t queued;
+    int64_t last_arrival;
 } session;
 
 static void observe(void *context, const sim_event *event)
@@ -43,6 +47,10 @@ static void observe(void *context, const sim_event *event)
                      in_seconds(event->at - event->task.arrived));
     if (facts->ends_thread)
         thread_exited(event->thread, at);
+    if (facts->outcome == OUTCOME_REJECTED || facts->outcome == OUTCOME_DISCARDED)
+        task_turned_away(at);
+    if (event->task.arrived > session.last_arrival)
+        session.last_arrival = event->task.arrived;
     if (event->counters->queued != session.queued)
         queue_changed(at, event->counters->queued);
     session.queued = event->counters->queued;
@@ -77,6 +85,7 @@ static bool open_run(bool narrated)
     session.narrated = narrated;
     session.too_many_threads = false;
     session.queued = 0;
+    session.last_arrival = 0;
     thread_started(MAIN_THREAD, 0, format_thread(MAIN_THREAD).text);
 
     sentence error;
@@ -124,6 +133,28 @@ void command(const char *text)
         refuse(error.text);
 }
 
+/* Answers with a value as the model writes it, which has none of the commas that part moves. */
+void spell(const char *name, const char *text)
+{
+    settings all = session.play.settings;
+    sentence error;
+    if (settings_set(&all, name, text, &error))
+        report_settings(&all);
+    else
+        refuse(error.text);
+}
+
+/* Reads how many tasks one press of Submit is to send. */
+void count_tasks(const char *text)
+{
+    uint64_t tasks = 0;
+    sentence error;
+    if (!parse_count("tasks", text, 1, PAGE_MOST_AT_ONCE, &tasks, &error))
+        refuse(error.text);
+    put_number("tasks", (double)tasks);
+    add_to("submission");
+}
+
 /* Plays one arrival, end or time-out, or moves to the next whole tick if that comes first. */
 void step(void)
 {
@@ -158,5 +189,5 @@ void run_to_end(void)
             return;
     }
     report_settings(&session.play.settings);
-    report_figures(&session.play);
+    report_figures(&session.play, session.last_arrival);
 }

@@ -46,7 +46,7 @@ export function take(state: State, name: string): string | undefined {
 /** For when a view has taken all the names that it knows. */
 export function refuseRest(state: State): void {
   const [name] = state.keys();
-  if (state.size > 0) throw new Refusal(`this view has no setting ${quoted(name)}`);
+  if (state.size > 0) throw new Refusal(`this view has no setting ${quoted(name)}`, name);
 }
 
 export function withSetting(settings: State, name: string, value: string): State {

@@ -1,7 +1,7 @@
 // C code to copy.
 
 import { copyButton } from "./copy";
-import { box, element } from "./dom";
+import { box, element, setText } from "./dom";
 
 const TITLE = "This pool in C";
 
@@ -19,7 +19,6 @@ export class CodeCard {
   );
 
   show(code: string): void {
-    // Writing the same text again would drop the reader's selection.
-    if (this.code.textContent !== code) this.code.textContent = code;
+    setText(this.code, code);
   }
 }

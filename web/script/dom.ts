@@ -51,6 +51,11 @@ export function figures(entries: [label: string, value: string][]): HTMLElement 
   return element("dl", { class: "figures" }, ...items);
 }
 
+/** Writing the same text again would drop a selection, and have a screen reader repeat it. */
+export function setText(node: Node, text: string): void {
+  if (node.textContent !== text) node.textContent = text;
+}
+
 export function byId(id: string): HTMLElement {
   const node = document.getElementById(id);
   if (!node) throw new Error(`the page has no #${id}`);

@@ -10,8 +10,14 @@ const SLIGHT = 0.001;
 
 export type Format = (value: number) => string;
 
+const withNoun = (number: string, noun: string): string =>
+  `${number} ${noun}${number === "1" ? "" : "s"}`;
+
+export const capitalized = (text: string): string => text[0].toUpperCase() + text.slice(1);
+
 export const count: Format = (value) => whole.format(value);
-export const threads: Format = (value) => `${count(value)} thread${value === 1 ? "" : "s"}`;
+export const threads: Format = (value) => withNoun(count(value), "thread");
+export const tasks: Format = (value) => withNoun(count(value), "task");
 
 export const approximate: Format = (value) => {
   if (value > 0 && value < SLIGHT) return `<${SLIGHT}`;
@@ -23,7 +29,7 @@ export const brief: Format = (value) => compact.format(value);
 export const percent: Format = (share) => `${approximate(share * 100)}%`;
 
 /** Keeps every digit, so that the marks of a deeply zoomed axis differ. */
-export const precise: Format = (value) => exact.format(value);
+const precise: Format = (value) => exact.format(value);
 
 export function seconds(value: number, digits: Format = approximate): string {
   if (value === 0) return "0";
@@ -32,4 +38,14 @@ export function seconds(value: number, digits: Format = approximate): string {
   return value >= 1e-3 ? `${digits(value * 1e3)} ms` : `${digits(value * 1e6)} µs`;
 }
 
-export const instant: Format = (time) => seconds(time, precise);
+/** How a run's moments and lengths of time are written. */
+export interface Clock {
+  instant: Format;
+  length: Format;
+}
+
+export const IN_UNITS: Clock = { instant: (time) => seconds(time, precise), length: seconds };
+export const IN_TICKS: Clock = {
+  instant: precise,
+  length: (time) => withNoun(approximate(time), "tick"),
+};

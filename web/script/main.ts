@@ -3,7 +3,7 @@ import { copyButton } from "./copy";
 import { byId } from "./dom";
 import { loadView } from "./load/view";
 import { Model } from "./model/wasm";
-import { showNotice } from "./notice";
+import { showFault } from "./notice";
 import { fitView, hasSavedFit } from "./sizing/fit";
 import { sizeView } from "./sizing/size";
 import { stepsView } from "./steps/view";
@@ -22,5 +22,5 @@ Model.load().then(
       copyButton("Copy link", () => new URL(app.address(), location.href).href),
     );
   },
-  (error) => showNotice("This browser could not start WebAssembly", String(error)),
+  (error) => showFault("This browser could not start WebAssembly", String(error)),
 );

@@ -1,26 +1,19 @@
-// The one place where the page says what was wrong.
+// A message that belongs to no one field. It lies over the page, so that nothing moves for it.
 
-import { button, byId, element } from "./dom";
-import { Refusal } from "./refusal";
+import { button, byId, type Child, element } from "./dom";
 
 export function clearNotice(): void {
   byId("notice").replaceChildren();
 }
 
-export function showNotice(title: string, cause: string): void {
-  const text = element("p", {}, element("strong", {}, `${title}: `), cause);
-  byId("notice").replaceChildren(text, button("Dismiss", clearNotice, { class: "quiet" }));
+function show(text: HTMLElement, ...actions: Child[]): void {
+  byId("notice").replaceChildren(text, ...actions, button("Dismiss", clearNotice));
 }
 
-/** False, with a notice, if the action is refused. */
-export function attempt(title: string, action: () => void): boolean {
-  try {
-    clearNotice();
-    action();
-    return true;
-  } catch (error) {
-    if (!(error instanceof Refusal)) throw error;
-    showNotice(title, error.message);
-    return false;
-  }
+export function showFault(title: string, cause: string): void {
+  show(element("p", { class: "fault" }, element("strong", {}, `${title}: `), cause));
+}
+
+export function offerUndo(what: string, undo: () => void): void {
+  show(element("p", {}, what), button("Undo", undo, { class: "primary" }));
 }

@@ -1,57 +1,45 @@
-// What all charts share: a sharp canvas, an x axis, pan and zoom, and a readout under the pointer.
+// What all charts share: a sharp canvas, an x axis, pan and zoom, and a readout.
 
-import { box, button, element } from "../dom";
+import { box, button, element, setText } from "../dom";
 import type { Format } from "../format";
 import { THEME_CHANGED } from "../theme";
 import { listenForGestures, ZOOM_STEP } from "./gestures";
+import { legendEntry } from "./legend";
+import { MARGIN, type Painter, type Reading, type Surface } from "./painter";
 import { multiples, roundStep } from "./scale";
 import type { Viewport } from "./viewport";
 
-export const MARGIN = { left: 58, right: 14, top: 10, bottom: 24 };
 const MARK_GAP = 24;
-const HINT = "Drag or use the arrow keys to pan. Pinch, Ctrl + wheel, + or − to zoom.";
-
-/** One drawing. Its origin is the top left of the plotted area, and its unit the CSS pixel. */
-export interface Surface {
-  pen: CanvasRenderingContext2D;
-  width: number;
-  height: number;
-  x(value: number): number;
-  valueAt(x: number): number;
-  /** The value of a custom property of the theme, such as "accent". */
-  color(name: string): string;
-}
-
-export interface Painter {
-  height: number;
-  /** What the chart shows, in words. */
-  summary: string;
-  /** What the readout says when the pointer is elsewhere. */
-  note?: string;
-  /** Draws the y axis, in the left margin. */
-  paintMargin(surface: Surface): void;
-  /** Draws the data, in time that depends on the surface's size and not on the data's. */
-  paint(surface: Surface): void;
-  describe(value: number, y: number): string;
-}
+const HINT = "Drag, or Shift + arrow keys, to pan. Pinch, Ctrl + wheel, + or − to zoom.";
+const PROMPT = "Point, tap or use the arrow keys to read a value.";
 
 export class Chart {
   readonly root: HTMLElement;
   private readonly canvas = element("canvas", { tabindex: "0", role: "img", title: HINT });
-  private readonly readout = element("span", { class: "readout" });
+  /** Apart from the canvas, so that the data is not drawn again as the pointer moves. */
+  private readonly cursor = box("cursor");
+  private readonly legend = box("legend");
+  private readonly readout = element("p", { class: "readout", "aria-live": "polite" });
   private painter?: Painter;
+  private reading?: Reading;
   private pending = false;
 
   constructor(
     private readonly title: string,
     private readonly viewport: Viewport,
     private readonly format: Format,
+    ...controls: HTMLElement[]
   ) {
-    const head = box("card-head", element("h2", {}, title), this.readout, this.zoomButtons());
-    this.root = element("section", { class: "card chart", "aria-label": title }, head, this.canvas);
-    listenForGestures(this.canvas, viewport, (event) => this.locate(event));
-    this.canvas.addEventListener("pointermove", (event) => this.read(event));
-    this.canvas.addEventListener("pointerleave", () => this.showNote());
+    const head = box("card-head", element("h2", {}, title), ...controls, this.zoomButtons());
+    const parts = [head, box("drawing", this.canvas, this.cursor), this.legend, this.readout];
+    this.root = element("section", { class: "card chart", "aria-label": title }, ...parts);
+    listenForGestures(this.canvas, viewport, {
+      locate: (event) => this.locate(event),
+      anchor: () => this.anchor,
+      point: (event) => this.point(event),
+      leave: () => this.read(undefined),
+      step: (across, down) => this.step(across, down),
+    });
     viewport.watch(() => this.redraw());
     addEventListener(THEME_CHANGED, () => this.redraw());
     new ResizeObserver(() => this.draw()).observe(this.canvas);
@@ -59,22 +47,26 @@ export class Chart {
 
   show(painter: Painter): void {
     this.painter = painter;
-    this.canvas.style.height = `${painter.height + MARGIN.top + MARGIN.bottom}px`;
     this.canvas.setAttribute("aria-label", `${this.title}: ${painter.summary}`);
-    this.showNote();
+    this.legend.replaceChildren(...(painter.looks ?? []).map(legendEntry));
+    this.read(undefined);
     this.redraw();
   }
 
-  private showNote(): void {
-    this.readout.textContent = this.painter?.note ?? "";
+  /** Marks a place, and says what is there. */
+  read(reading: Reading | undefined): void {
+    this.reading = reading;
+    setText(this.readout, reading?.text ?? PROMPT);
+    this.readout.classList.toggle("filled", reading !== undefined);
+    this.placeCursor();
   }
 
   private zoomButtons(): HTMLElement {
     const { viewport } = this;
     return box(
       "segments",
-      button("−", () => viewport.zoom(1 / ZOOM_STEP), { "aria-label": "Zoom out" }),
-      button("+", () => viewport.zoom(ZOOM_STEP), { "aria-label": "Zoom in" }),
+      button("−", () => viewport.zoom(1 / ZOOM_STEP, this.anchor), { "aria-label": "Zoom out" }),
+      button("+", () => viewport.zoom(ZOOM_STEP, this.anchor), { "aria-label": "Zoom in" }),
       button("Fit", () => viewport.fit()),
     );
   }
@@ -83,16 +75,47 @@ export class Chart {
     return this.canvas.clientWidth - MARGIN.left - MARGIN.right;
   }
 
+  private get readingInSight(): Reading | undefined {
+    return this.reading && this.viewport.has(this.reading.at) ? this.reading : undefined;
+  }
+
+  private get anchor(): number {
+    const reading = this.readingInSight;
+    return reading ? (reading.at - this.viewport.from) / this.viewport.span : 0.5;
+  }
+
   private locate(event: MouseEvent): number {
     return (event.offsetX - MARGIN.left) / this.width;
   }
 
-  private read(event: MouseEvent): void {
+  private point(event: MouseEvent): void {
     const value = this.viewport.from + this.locate(event) * this.viewport.span;
-    this.readout.textContent = this.painter?.describe(value, event.offsetY - MARGIN.top) ?? "";
+    this.read(this.painter?.read(value, event.offsetY - MARGIN.top));
+  }
+
+  /** With no reading in sight, it starts from the top left. */
+  private step(across: number, down: number): boolean {
+    const { viewport, painter, readingInSight } = this;
+    const next = readingInSight
+      ? readingInSight.next(across, down)
+      : painter?.read(viewport.from, 0);
+    if (!next) return false;
+    if (across !== 0 && !viewport.has(next.at)) viewport.centre(next.at);
+    this.read(next);
+    return true;
+  }
+
+  private placeCursor(): void {
+    const { cursor, readingInSight } = this;
+    cursor.hidden = !readingInSight;
+    if (!readingInSight) return;
+    const left = MARGIN.left + this.anchor * this.width;
+    cursor.style.inset = `${MARGIN.top}px auto ${MARGIN.bottom}px ${left}px`;
+    cursor.style.setProperty("--y", `${readingInSight.y()}px`);
   }
 
   private redraw(): void {
+    this.canvas.style.height = `${(this.painter?.height ?? 0) + MARGIN.top + MARGIN.bottom}px`;
     if (!this.pending) requestAnimationFrame(() => this.draw());
     this.pending = true;
   }
@@ -109,6 +132,7 @@ export class Chart {
     surface.pen.clip();
     surface.pen.textAlign = "center";
     this.painter.paint(surface);
+    this.placeCursor();
   }
 
   private blankSurface(height: number): Surface {

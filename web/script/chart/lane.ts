@@ -6,6 +6,10 @@ export interface Bars {
   /** In order of time, and not overlapping. */
   starts: ArrayLike<number>;
   ends: ArrayLike<number>;
+  /** How long each task waited; negative if that is not known. */
+  waits: ArrayLike<number>;
+  /** The one that has not ended yet, if any. */
+  running?: number;
   label(index: number): string;
 }
 
@@ -37,8 +41,15 @@ export class Lane {
     };
   }
 
-  barAt(time: number): number | undefined {
-    const index = firstAbove(this.bars.ends, time);
-    return this.bars.starts[index] <= time ? index : undefined;
+  /** The bar at a time, or else the nearest if it is within `reach`. */
+  barNear(time: number, reach: number): number | undefined {
+    const { starts, ends } = this.bars;
+    const next = firstAbove(ends, time);
+    const [before, after] = [
+      time - (ends[next - 1] ?? -Infinity),
+      (starts[next] ?? Infinity) - time,
+    ];
+    if (Math.min(before, after) > reach) return undefined;
+    return before < after ? next - 1 : next;
   }
 }

@@ -1,11 +1,10 @@
 // The key under a chart of several series.
 
-import { box, element } from "../dom";
+import { element } from "../dom";
+import type { Look } from "./series";
 
-/** A label for each of some colours of the theme. */
-export function legend(labels: Record<string, string>): HTMLElement {
-  const entries = Object.entries(labels).map(([tint, label]) =>
-    element("span", { "data-tint": tint }, label),
-  );
-  return box("legend", ...entries);
+export function legendEntry({ shape, tint, label = "" }: Look): HTMLElement {
+  const entry = element("span", { "data-shape": shape }, label);
+  entry.style.setProperty("--tint", `var(--${tint})`);
+  return entry;
 }

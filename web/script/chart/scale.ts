@@ -1,5 +1,7 @@
 // The arithmetic of axes.
 
+const MOST_STEPS_ACROSS = 100;
+
 /** A round distance between marks, so that about `wanted` of them cover `span`. */
 export function roundStep(span: number, wanted: number, whole: boolean): number {
   const rough = span / Math.max(wanted, 1);
@@ -28,4 +30,20 @@ export function firstAbove(sorted: ArrayLike<number>, limit: number, from = 0): 
     else low = middle + 1;
   }
   return low;
+}
+
+export function clamp(value: number, least: number, most: number): number {
+  return Math.max(least, Math.min(value, most));
+}
+
+/** Where an arrow key leads from an index. It skips some where too many are in sight to visit. */
+export function stepFrom(
+  index: number,
+  direction: number,
+  sorted: ArrayLike<number>,
+  { from, to }: { from: number; to: number },
+): number {
+  const inSight = firstAbove(sorted, to) - firstAbove(sorted, from);
+  const stride = Math.ceil((inSight + 1) / MOST_STEPS_ACROSS);
+  return clamp(index + direction * stride, 0, sorted.length - 1);
 }

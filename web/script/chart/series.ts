@@ -2,31 +2,44 @@
 
 import { firstAbove } from "./scale";
 
+export interface Look {
+  /** A "steps" series holds each value until the next; the last three are not joined. */
+  shape: "line" | "dashes" | "steps" | "dots" | "rings" | "diamonds";
+  /** A colour of the theme. */
+  tint: string;
+  /** Its name in the legend, if it is to be there. */
+  label?: string;
+}
+
 export class Series {
+  readonly look: Look;
   private readonly lows: Float64Array;
   private readonly highs: Float64Array;
 
-  /** A "steps" series holds each value until the next; "dots" and "rings" are not joined. */
   constructor(
     readonly xs: ArrayLike<number>,
     readonly ys: ArrayLike<number>,
-    readonly shape: "line" | "dashes" | "steps" | "dots" | "rings" = "line",
-    /** A colour of the theme. */
-    readonly tint = "accent",
+    look: Partial<Look> = {},
   ) {
+    this.look = { shape: "line", tint: "accent", ...look };
     this.lows = buildTree(ys, Math.min);
     this.highs = buildTree(ys, Math.max);
   }
 
   get joined(): boolean {
-    return this.shape !== "dots" && this.shape !== "rings";
+    return ["line", "dashes", "steps"].includes(this.look.shape);
+  }
+
+  /** The index of the first of the highest points, or -1. */
+  get peak(): number {
+    return Array.prototype.indexOf.call(this.ys, this.range(0, this.ys.length)[1]);
   }
 
   /** The point whose value stands for `x`, or -1. */
   indexAt(x: number): number {
     const { xs } = this;
     const next = firstAbove(xs, x);
-    if (this.shape === "steps" || next === xs.length) return next - 1;
+    if (this.look.shape === "steps" || next === xs.length) return next - 1;
     return next > 0 && x - xs[next - 1] < xs[next] - x ? next - 1 : next;
   }
 

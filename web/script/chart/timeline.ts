@@ -1,90 +1,134 @@
 // Threads against time. Tasks too small to tell apart become shading: the stronger, the busier.
 
-import { count, type Format } from "../format";
-import { MARGIN, type Painter, type Surface } from "./chart";
+import { type Clock, tasks } from "../format";
 import type { Lane } from "./lane";
-import { firstAbove } from "./scale";
+import { MARGIN, type Painter, type Reading, type Surface } from "./painter";
+import { ROW, Rows } from "./rows";
+import { clamp, firstAbove, stepFrom } from "./scale";
+import type { Viewport } from "./viewport";
 
-const ROW = { tallest: 28, shortest: 4, labelled: 14 };
-const FULL_HEIGHT = 448;
 const NARROWEST_BAR = 4;
 const SHADES = 8;
+/** In square pixels. Thin rows are shaded in wider steps, so that many cost no more than few. */
+const SMALLEST_PATCH = 4;
 const SUMMARY_LIMIT = 100;
+/** How far the pointer may miss a task, as a share of the width. */
+const POINTER_REACH = 0.01;
+
+export function describeTask({ name, bars }: Lane, bar: number, clock: Clock, viewport: Viewport) {
+  const [start, wait] = [bars.starts[bar], bars.waits[bar]];
+  const waited = wait < 0 ? "" : wait === 0 ? "no wait, " : `waited ${clock.length(wait)}, `;
+  const started = `started at ${clock.instant(viewport.round(start))}`;
+  const ran = `${bars.running === bar ? "has run" : "ran"} for ${clock.length(bars.ends[bar] - start)}`;
+  return `${bars.label(bar)} on ${name}: ${waited}${started}, ${ran}`;
+}
 
 export class Timeline implements Painter {
-  readonly height: number;
   readonly summary: string;
-  readonly note: string;
-  private readonly row: number;
-  /** With more lanes than rows, every so many of them is drawn. */
-  private readonly shown: Lane[];
+  private readonly rows: Rows;
 
   /** A run that is still going has a `now`, which is marked. */
   constructor(
-    lanes: Lane[],
-    private readonly format: Format,
+    private readonly lanes: Lane[],
+    private readonly viewport: Viewport,
+    private readonly clock: Clock,
     private readonly now = Infinity,
   ) {
-    const stride = Math.ceil((lanes.length * ROW.shortest) / FULL_HEIGHT);
-    this.shown = lanes.filter((_, index) => index % stride === 0);
-    this.row = Math.min(ROW.tallest, Math.floor(FULL_HEIGHT / this.shown.length));
-    this.height = this.row * this.shown.length;
-    this.note = stride > 1 ? `Showing one thread in ${count(stride)}` : "";
-    this.summary = this.summarize(lanes);
+    this.rows = new Rows(lanes.length, viewport);
+    this.summary = this.summarize();
   }
 
-  describe(time: number, y: number): string {
-    const lane = this.shown[Math.floor(y / this.row)];
-    const index = lane?.barAt(time);
-    return index === undefined ? "" : this.describeBar(lane, index);
+  get height(): number {
+    return this.rows.height * this.rows.count;
+  }
+
+  read(time: number, y: number): Reading | undefined {
+    return this.lanes.length > 0 ? this.readTime(this.rows.laneAt(y), time) : undefined;
+  }
+
+  /** Also turns to the page of rows that has the task. */
+  reveal(lane: number, bar: number): Reading {
+    this.rows.turnTo(lane);
+    return this.readBar(lane, bar, this.lanes[lane].bars.starts[bar]);
   }
 
   paintMargin({ pen, color }: Surface): void {
-    const every = Math.ceil(ROW.labelled / this.row);
+    const every = Math.ceil(ROW.labelled / this.rows.height);
     pen.fillStyle = color("ink");
-    this.shown.forEach(({ name }, index) => {
-      if (index % every === 0) pen.fillText(name, -10, (index + 0.5) * this.row, MARGIN.left - 12);
+    this.rows.lanes().forEach((lane, row) => {
+      if (row % every > 0) return;
+      pen.fillText(this.lanes[lane].name, -10, this.rows.middleOf(lane), MARGIN.left - 12);
     });
   }
 
   paint(surface: Surface): void {
     const { pen } = surface;
-    this.shown.forEach((lane, index) => {
+    for (const index of this.rows.lanes()) {
+      const lane = this.lanes[index];
       const first = firstAbove(lane.bars.ends, surface.valueAt(0));
       const last = firstAbove(lane.bars.starts, surface.valueAt(surface.width));
       pen.save();
-      pen.translate(0, (index + 0.5) * this.row);
+      pen.translate(0, this.rows.middleOf(index));
       this.paintLife(surface, lane);
       if ((last - first) * NARROWEST_BAR > surface.width) this.paintShading(surface, lane);
       else this.paintBars(surface, lane, first, last);
       pen.restore();
-    });
+    }
     if (Number.isFinite(this.now)) this.paintNow(surface);
   }
 
   private get thickness(): number {
-    return Math.ceil(this.row * 0.75);
+    return Math.ceil(this.rows.height * 0.75);
   }
 
-  private describeBar({ name, bars }: Lane, index: number): string {
-    const [start, end] = [bars.starts[index], bars.ends[index]].map((time) => this.format(time));
-    return `${bars.label(index)} on ${name} from ${start} to ${end}`;
+  private instant(time: number): string {
+    return this.clock.instant(this.viewport.round(time));
   }
 
-  private summarize(lanes: Lane[]): string {
-    const total = lanes.reduce((sum, lane) => sum + lane.bars.starts.length, 0);
-    if (total === 0 || total > SUMMARY_LIMIT) return `${count(total)} tasks`;
-    const sentences = lanes.flatMap((lane) => [
-      ...Array.from(lane.bars.starts, (_, index) => this.describeBar(lane, index)),
-      ...(lane.life?.to === undefined
-        ? []
-        : [`${lane.name} exits at ${this.format(lane.life.to)}`]),
+  private readTime(lane: number, time: number): Reading {
+    const { name, bars } = this.lanes[lane];
+    const bar = this.lanes[lane].barNear(time, this.viewport.span * POINTER_REACH);
+    if (bar !== undefined) return this.readBar(lane, bar, time);
+    const following = firstAbove(bars.starts, time);
+    const text = `${name} has no task at ${this.instant(time)}`;
+    return this.reading(lane, time, text, (across) => (across > 0 ? following : following - 1));
+  }
+
+  private readBar(lane: number, bar: number, time: number): Reading {
+    const { starts, ends } = this.lanes[lane].bars;
+    const text = describeTask(this.lanes[lane], bar, this.clock, this.viewport);
+    const beside = (across: number): number => stepFrom(bar, across, starts, this.viewport);
+    return this.reading(lane, clamp(time, starts[bar], ends[bar]), text, beside);
+  }
+
+  /** `beside` gives the bar to the left or right, which may not be there. */
+  private reading(lane: number, at: number, text: string, beside: (across: number) => number) {
+    const { starts, ends } = this.lanes[lane].bars;
+    const next = (across: number, down: number): Reading => {
+      if (down !== 0) return this.readTime(this.rows.step(lane, down), at);
+      const bar = beside(across);
+      if (across === 0 || bar < 0 || bar >= starts.length) return reading;
+      return this.readBar(lane, bar, (starts[bar] + ends[bar]) / 2);
+    };
+    const reading: Reading = { at, text, y: () => this.rows.middleOf(lane), next };
+    return reading;
+  }
+
+  private summarize(): string {
+    const total = this.lanes.reduce((sum, lane) => sum + lane.bars.starts.length, 0);
+    if (total === 0 || total > SUMMARY_LIMIT) return tasks(total);
+    const sentences = this.lanes.flatMap(({ name, bars, life }) => [
+      ...Array.from(bars.starts, (start, bar) => {
+        const times = `from ${this.instant(start)} to ${this.instant(bars.ends[bar])}`;
+        return `${bars.label(bar)} on ${name} ${times}`;
+      }),
+      ...(life?.to === undefined ? [] : [`${name} exits at ${this.instant(life.to)}`]),
     ]);
     return sentences.join("; ");
   }
 
   private paintLife({ pen, x, width, color }: Surface, { life }: Lane): void {
-    if (!life || this.row < ROW.labelled) return;
+    if (!life || this.rows.height < ROW.labelled) return;
     const left = Math.max(x(life.from), 0);
     const right = Math.min(x(life.to ?? this.now), width + 20);
     pen.fillStyle = color("muted");
@@ -105,7 +149,7 @@ export class Timeline implements Painter {
       const left = Math.max(x(bars.starts[index]), -8);
       const length = Math.max(Math.min(x(bars.ends[index]), width + 8) - left - 1, 1);
       pen.fillStyle = fill;
-      if (length < 16 || this.row < ROW.labelled) {
+      if (length < 16 || this.rows.height < ROW.labelled) {
         pen.fillRect(left + 1, -this.thickness / 2, length, this.thickness);
         continue;
       }
@@ -122,14 +166,15 @@ export class Timeline implements Painter {
   }
 
   private paintShading({ pen, width, valueAt, color }: Surface, lane: Lane): void {
-    const perPixel = valueAt(1) - valueAt(0);
+    const step = Math.ceil(SMALLEST_PATCH / this.rows.height);
+    const perStep = valueAt(step) - valueAt(0);
     const busyUntil = lane.sweep();
     let before = busyUntil(valueAt(0));
     let run = { left: 0, shade: 0 };
     pen.fillStyle = color("accent");
-    for (let column = 0; column <= width; column++) {
-      const after = busyUntil(valueAt(column + 1));
-      const shade = Math.min(Math.ceil(((after - before) / perPixel) * SHADES), SHADES);
+    for (let column = 0; column < width + step; column += step) {
+      const after = busyUntil(valueAt(column + step));
+      const shade = Math.min(Math.ceil(((after - before) / perStep) * SHADES), SHADES);
       before = after;
       if (shade === run.shade && column < width) continue;
       pen.globalAlpha = run.shade / SHADES;

@@ -1,70 +1,86 @@
 // A pool under steady random load: its figures, its queue, its waits and its threads.
 
-import { type State, stateOf, withSetting } from "../address";
+import type { State } from "../address";
+import { ActivityCharts } from "../chart/activity";
 import { Chart } from "../chart/chart";
-import { Plot } from "../chart/plot";
+import { type Layout, Plot } from "../chart/plot";
 import { Series } from "../chart/series";
-import { Timeline } from "../chart/timeline";
 import { Viewport } from "../chart/viewport";
 import { CodeCard } from "../code";
 import { box, card, caveats, element, figures } from "../dom";
-import { Form, POOL_PARAMETERS } from "../form";
-import { approximate, count, instant, percent, seconds } from "../format";
-import type { History } from "../model/history";
-import type { Answer } from "../model/records";
+import { type Cards, Panel } from "../form/panel";
+import { openChanged, POOL_PARAMETERS } from "../form/pool";
+import { approximate, count, IN_UNITS, percent, seconds, tasks } from "../format";
+import { Answer, type Measured } from "../model/records";
 import type { Host, View, ViewKind } from "../view";
 
 const LOAD_PARAMETERS = ["rate", "service", "tasks", "seed", "distribution"];
-const EXAMPLE = "preset=fixed&core=4&queue=50&rate=320&service=10ms&tasks=2000&seed=1";
+const CARDS: Cards = [
+  ["Load", LOAD_PARAMETERS],
+  ["Pool", POOL_PARAMETERS],
+];
+
+/** Without it, a queue that drains at the end would pass for a pool that has caught up. */
+function storyOfEnd({ lastArrival, submitted, rejected, discarded }: Measured): string {
+  const losses = [
+    rejected > 0 ? `rejected ${count(rejected)}` : "",
+    discarded > 0 ? `discarded ${count(discarded)}` : "",
+  ].filter(Boolean);
+  const lost =
+    losses.length > 0 ? `Of ${tasks(submitted)}, the pool ${losses.join(" and ")}. ` : "";
+  if (lastArrival === 0) return lost;
+  return `${lost}Arrivals stop at ${seconds(lastArrival)}. After that, the pool only works off what is left.`;
+}
+
+function glanceAt({ p99Wait, utilization, rejectProbability }: Measured): string {
+  const away = percent(rejectProbability);
+  return `p99 wait ${seconds(p99Wait)}, ${percent(utilization)} busy, ${away} turned away`;
+}
 
 class LoadView implements View {
   readonly root: HTMLElement;
+  readonly viewport = new Viewport();
+  readonly panel: Panel;
   private settings: State = new Map();
-  private readonly forms: Form[];
+  private result = new Answer();
   private readonly summary = box("summary");
   private readonly code = new CodeCard();
-  private readonly viewport = new Viewport();
-  private readonly queue = new Chart("Queue length", this.viewport, instant);
-  private readonly waits = new Chart("Waiting time", this.viewport, instant);
-  private readonly timeline = new Chart("Timeline", this.viewport, instant);
+  private readonly charts = new ActivityCharts(this.viewport, "Queue length");
+  private readonly losses = new Chart("Turned away", this.viewport, IN_UNITS.instant);
 
   constructor(private readonly host: Host) {
-    const change = (name: string, value: string): boolean =>
-      host.attempt(() => {
-        this.open(withSetting(this.settings, name, value));
-        host.changed();
-      });
-    this.forms = [
-      new Form("Load", host.model, LOAD_PARAMETERS, change),
-      new Form("Pool", host.model, POOL_PARAMETERS, change),
-    ];
-    const charts = [this.queue, this.waits, this.timeline].map((chart) => chart.root);
-    this.root = box(
-      "columns",
-      box("column", card("Result", this.summary), ...charts, this.code.root),
-      box("column side", ...this.forms.map((form) => form.root)),
-    );
+    this.panel = new Panel(host.model.call("catalogue"), CARDS, (...edit) => this.change(...edit));
+    const { queue, waits, timeline } = this.charts;
+    const cards = [queue, this.losses, waits, timeline, this.code].map(({ root }) => root);
+    const results = box("column", card("Result", this.summary), ...cards);
+    this.root = box("columns", results, this.panel.root);
   }
 
   state(): State {
     return this.settings;
   }
 
-  open(state: State): void {
+  open(settings: State): void {
     const { model } = this.host;
-    const settings = state.size > 0 ? state : stateOf(EXAMPLE);
     model.prepare("", settings);
-    const result = model.call("run_to_end");
+    this.result = model.call("run_to_end");
     this.settings = settings;
-    for (const form of this.forms) form.show(result);
-    this.code.show(result.one("about").code);
-    this.showSummary(result);
-    this.showCharts(model.history, result.one("figures").elapsed);
+    const measured = this.result.one("figures");
+    this.panel.show(this.result, glanceAt(measured));
+    this.code.show(this.result.one("about").code);
+    this.showSummary(measured);
+    this.showCharts(measured);
   }
 
-  private showSummary(result: Answer): void {
-    const { load, caveat } = result.one("about");
-    const measured = result.one("figures");
+  private change(name: string, value: string): void {
+    openChanged(this.settings, [name, value], this.result, (settings) => this.open(settings));
+    // Another pool meets the same arrivals, so the reader's place is still worth keeping.
+    if (LOAD_PARAMETERS.includes(name)) this.viewport.reset();
+    this.host.replaced();
+  }
+
+  private showSummary(measured: Measured): void {
+    const { load, caveat } = this.result.one("about");
     this.summary.replaceChildren(
       element("p", { class: "lesson" }, load),
       figures([
@@ -76,22 +92,34 @@ class LoadView implements View {
         ["Largest pool", count(measured.largest)],
       ]),
       ...caveats(caveat),
+      element("p", {}, storyOfEnd(measured)),
+      this.charts.worst,
     );
   }
 
-  private showCharts(history: History, elapsed: number): void {
-    const { queue, waits } = history;
-    const lengths = new Series(queue.times, queue.lengths, "steps");
-    const waited = new Series(waits.times, waits.lengths, "dots");
+  private showCharts({ elapsed, lastArrival }: Measured): void {
+    const { history } = this.host.model;
+    const turn = lastArrival > 0 ? { at: lastArrival, label: "Arrivals stop" } : undefined;
     this.viewport.setExtent(0, elapsed);
-    this.queue.show(new Plot([lengths], { x: instant, y: count, whole: true }));
-    this.waits.show(new Plot([waited], { x: instant, y: seconds }));
-    this.timeline.show(new Timeline(history.lanes(), instant));
+    this.charts.show(history.activity(), turn);
+    this.showLosses([0, ...history.turnedAway, elapsed], turn);
+  }
+
+  /** `times` has the run's start and end too. */
+  private showLosses(times: number[], turn: Layout["turn"]): void {
+    const { viewport } = this;
+    const totals = times.map((_, index) => Math.min(index, times.length - 2));
+    const describe = (index: number): string =>
+      `${tasks(totals[index])} turned away by ${IN_UNITS.instant(viewport.round(times[index]))}`;
+    const series = new Series(times, totals, { shape: "steps", tint: "bad" });
+    this.losses.show(new Plot([series], viewport, { y: count, whole: true, describe, turn }));
+    this.losses.root.hidden = times.length === 2;
   }
 }
 
 export const loadView: ViewKind = {
   name: "load",
   title: "Steady load",
+  example: "preset=fixed&core=4&queue=50&rate=320&service=10ms&tasks=2000&seed=1",
   create: (host) => new LoadView(host),
 };

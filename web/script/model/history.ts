@@ -1,5 +1,6 @@
 // Everything that a run did, kept for its charts. Times are in seconds.
 
+import type { Activity } from "../chart/activity";
 import { Lane } from "../chart/lane";
 
 interface ThreadHistory {
@@ -9,16 +10,19 @@ interface ThreadHistory {
   tasks: number[];
   starts: number[];
   ends: number[];
+  waits: number[];
 }
 
 export class History {
-  readonly queue = { times: [0], lengths: [0] };
-  readonly waits = { times: [] as number[], lengths: [] as number[] };
+  /** When each task was refused or dropped. */
+  readonly turnedAway: number[] = [];
+  private readonly queue = { times: [0], lengths: [0] };
+  private readonly started: Activity["started"] = { times: [], waits: [], lanes: [], bars: [] };
   /** By number; the first is main. */
   private readonly threads: ThreadHistory[] = [];
 
   threadStarted(thread: number, at: number, name: string): void {
-    this.threads[thread] = { name, from: at, tasks: [], starts: [], ends: [] };
+    this.threads[thread] = { name, from: at, tasks: [], starts: [], ends: [], waits: [] };
   }
 
   threadExited(thread: number, at: number): void {
@@ -26,12 +30,19 @@ export class History {
   }
 
   taskStarted(thread: number, task: number, at: number, end: number, wait: number): void {
-    const { tasks, starts, ends } = this.threads[thread];
+    const { tasks, starts, ends, waits } = this.threads[thread];
+    this.started.times.push(at);
+    this.started.waits.push(wait);
+    this.started.lanes.push(thread);
+    this.started.bars.push(tasks.length);
     tasks.push(task);
     starts.push(at);
     ends.push(end);
-    this.waits.times.push(at);
-    this.waits.lengths.push(wait);
+    waits.push(wait);
+  }
+
+  taskTurnedAway(at: number): void {
+    this.turnedAway.push(at);
   }
 
   queueChanged(at: number, length: number): void {
@@ -39,11 +50,16 @@ export class History {
     this.queue.lengths.push(length);
   }
 
+  activity(): Activity {
+    return { lanes: this.lanes(), queue: this.queue, started: this.started };
+  }
+
   /** A lane for each thread, with running tasks cut off at `now`. */
   lanes(now = Infinity): Lane[] {
-    return this.threads.map(({ name, from, to, tasks, starts, ends }, number) => {
+    return this.threads.map(({ name, from, to, tasks, starts, ends, waits }, number) => {
       const label = (index: number): string => `#${tasks[index]}`;
-      const bars = { starts, ends: ends.map((end) => Math.min(end, now)), label };
+      const running = ends[ends.length - 1] > now ? ends.length - 1 : undefined;
+      const bars = { starts, ends: ends.map((end) => Math.min(end, now)), waits, running, label };
       return new Lane(name, bars, number === 0 ? undefined : { from, to });
     });
   }

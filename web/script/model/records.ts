@@ -38,7 +38,9 @@ export interface Counters {
   active: number;
   queued: number;
   largest: number;
+  /** On any thread, main too. */
   completed: number;
+  completedByMain: number;
   backlog: number;
 }
 
@@ -48,11 +50,18 @@ export interface Figures {
   meanQueueLength: number;
   meanWait: number;
   p99Wait: number;
-  elapsed: number;
-  largest: number;
 }
 
-export interface Forecast extends Omit<Figures, "elapsed" | "largest"> {
+export interface Measured extends Figures {
+  elapsed: number;
+  lastArrival: number;
+  largest: number;
+  submitted: number;
+  rejected: number;
+  discarded: number;
+}
+
+export interface Forecast extends Figures {
   threads: number;
 }
 
@@ -73,7 +82,8 @@ export interface Records {
   queue: { task: number; priority: number };
   rules: { id: number; condition: string; action: string };
   counters: Counters;
-  figures: Figures;
+  figures: Measured;
+  submission: { tasks: number };
   sizing: Sizing;
   sizes: Forecast;
   fit: { best: string; universal: string; amdahl: string; note: string };

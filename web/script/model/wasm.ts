@@ -1,7 +1,7 @@
 // Calls into the C model; glue/host.h is the other side.
 
 import bytes from "model.wasm";
-import { Refusal } from "../refusal";
+import { blaming, Refusal } from "../refusal";
 import { History } from "./history";
 import { Answer } from "./records";
 
@@ -12,6 +12,8 @@ interface Calls {
   set: [name: string, value: string];
   start_stepping: [];
   command: [text: string];
+  spell: [name: string, value: string];
+  count_tasks: [text: string];
   step: [];
   snapshot: [];
   run_to_end: [];
@@ -75,9 +77,15 @@ export class Model {
 
   /** Chooses the settings of the next run, and forgets the last one's history. */
   prepare(demo: string, settings: Iterable<[string, string]>): void {
-    this.call("begin", demo);
-    for (const [name, value] of settings) this.call("set", name, value);
+    blaming("demo", () => this.call("begin", demo));
+    for (const [name, value] of settings) blaming(name, () => this.call("set", name, value));
     this.history = new History();
+  }
+
+  /** Chooses the question that `size_answer` answers. */
+  ask(question: Iterable<[string, string]>): void {
+    this.call("size_begin");
+    for (const [name, value] of question) blaming(name, () => this.call("size_set", name, value));
   }
 
   /** When something next happens by itself, or Infinity. */
@@ -99,6 +107,7 @@ export class Model {
       thread_exited: (thread: number, at: number) => this.history.threadExited(thread, at),
       task_started: (thread: number, task: number, at: number, end: number, wait: number) =>
         this.history.taskStarted(thread, task, at, end, wait),
+      task_turned_away: (at: number) => this.history.taskTurnedAway(at),
       queue_changed: (at: number, length: number) => this.history.queueChanged(at, length),
     };
   }

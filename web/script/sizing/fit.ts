@@ -2,7 +2,6 @@
 
 import { refuseRest, type State, stateOf, take } from "../address";
 import { Chart } from "../chart/chart";
-import { legend } from "../chart/legend";
 import { Plot } from "../chart/plot";
 import { Series } from "../chart/series";
 import { Viewport } from "../chart/viewport";
@@ -45,14 +44,12 @@ function evaluate(model: Model, state: State): Answer {
 
 class FitView implements View {
   readonly root: HTMLElement;
+  readonly viewport = new Viewport(true);
   private fit: State = new Map();
   private readonly summary = box("summary");
-  private readonly key = element("div", {});
-  private readonly viewport = new Viewport(true);
   private readonly chart = new Chart("Throughput against threads", this.viewport, count);
 
   constructor(private readonly host: Host) {
-    this.chart.root.append(this.key);
     this.root = box("column", card("Best thread count", this.summary), this.chart.root);
   }
 
@@ -85,17 +82,19 @@ class FitView implements View {
     const measured = points.map((point) => point.throughput);
     const xs = curves.map((step) => step.threads);
     const curve = (law: "universal" | "amdahl"): number[] => curves.map((step) => step[law]);
-    const peaks = result.all("peaks");
-    const labels = { lit: "Measured", accent: "USL", muted: "Amdahl" };
-    this.key.replaceChildren(legend(peaks.length > 0 ? { ...labels, ink: "Best" } : labels));
+    const best = { tint: "ink", label: "Best" };
     const series = [
-      new Series(sizes, measured, "dots", "lit"),
-      new Series(xs, curve("universal")),
-      new Series(xs, curve("amdahl"), "dashes", "muted"),
-      ...peaks.map((at) => new Series([at.threads, at.threads], [0, at.throughput], "line", "ink")),
+      new Series(sizes, measured, { shape: "dots", tint: "lit", label: "Measured" }),
+      new Series(xs, curve("universal"), { label: "USL" }),
+      new Series(xs, curve("amdahl"), { shape: "dashes", tint: "muted", label: "Amdahl" }),
+      ...result
+        .all("peaks")
+        .map((at) => new Series([at.threads, at.threads], [0, at.throughput], best)),
     ];
+    const describe = (index: number): string =>
+      `${brief(measured[index])} measured with ${threads(sizes[index])}`;
     this.viewport.setExtent(0, xs[xs.length - 1] * 1.02);
-    this.chart.show(new Plot(series, { x: threads, y: brief, height: 280 }));
+    this.chart.show(new Plot(series, this.viewport, { y: brief, height: 280, describe }));
   }
 }
 

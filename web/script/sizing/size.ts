@@ -1,21 +1,19 @@
 // How many threads a load needs, by queueing theory.
 
-import { type State, stateOf, withSetting } from "../address";
+import { type State, withSetting } from "../address";
 import { Chart } from "../chart/chart";
-import { legend } from "../chart/legend";
 import { Plot } from "../chart/plot";
 import { Series } from "../chart/series";
 import { Viewport } from "../chart/viewport";
 import { box, card, caveats, element, figures } from "../dom";
-import { Form } from "../form";
+import { type Cards, Panel } from "../form/panel";
 import { approximate, count, type Format, percent, seconds, threads } from "../format";
 import type { Forecast, Sizing } from "../model/records";
 import type { Host, View, ViewKind } from "../view";
 
-const EXAMPLE = "rate=1000&service=10ms";
 const TARGETS = ["utilization", "p99"];
 const BLOCKING = ["cores", "compute", "wait"];
-const FORMS: [title: string, names: string[]][] = [
+const CARDS: Cards = [
   ["Load", ["rate", "service", "variation", "queue"]],
   ["Target, or a size to try", [...TARGETS, "threads"]],
   ["Tasks that block", BLOCKING],
@@ -75,56 +73,47 @@ function figuresOf(pool: Forecast): HTMLElement {
   ]);
 }
 
+function waitsOf(pool: Forecast): string {
+  const [mean, tail] = [pool.meanWait, pool.p99Wait].map((wait) => endless(seconds, wait));
+  return `${threads(pool.threads)}: mean wait ${mean}, p99 ${tail}`;
+}
+
 class SizeView implements View {
   readonly root: HTMLElement;
+  readonly viewport = new Viewport(true);
+  readonly panel: Panel;
   private settings: State = new Map();
-  private readonly forms: Form[];
   private readonly summary = box("summary");
-  private readonly viewport = new Viewport(true);
   private readonly chart = new Chart("Wait against threads", this.viewport, count);
 
   constructor(private readonly host: Host) {
-    const change = (name: string, value: string): boolean =>
-      host.attempt(() => {
-        this.show(changed(this.settings, name, value));
-        host.changed();
-      });
-    const catalogue = host.model.call("size_catalogue");
-    this.forms = FORMS.map(
-      ([title, names]) => new Form(title, host.model, names, change, catalogue),
-    );
-    this.chart.root.append(legend({ accent: "p99 wait", muted: "Mean wait", lit: "This pool" }));
-    this.root = box(
-      "columns",
-      box("column", card("Result", this.summary), this.chart.root),
-      box("column side", ...this.forms.map((form) => form.root)),
-    );
+    this.panel = new Panel(host.model.call("size_catalogue"), CARDS, (name, value) => {
+      this.open(changed(this.settings, name, value));
+      this.viewport.reset();
+      host.replaced();
+    });
+    const results = box("column", card("Result", this.summary), this.chart.root);
+    this.root = box("columns", results, this.panel.root);
   }
 
   state(): State {
     return this.settings;
   }
 
-  open(state: State): void {
-    this.show(state.size > 0 ? state : stateOf(EXAMPLE));
-  }
-
-  private show(settings: State): void {
+  open(settings: State): void {
     const { model } = this.host;
-    model.call("size_begin");
-    for (const [name, value] of settings) model.call("size_set", name, value); // checks them all
+    model.ask(settings); // checks even those that are not used yet
     const { question, hint } = complete(settings);
-    model.call("size_begin");
-    for (const [name, value] of question) model.call("size_set", name, value);
+    model.ask(question);
     const result = model.call("size_answer");
+    const pool = result.one("sizing");
     this.settings = settings;
     for (const [name, value] of settings) result.add("values", { name, value });
-    for (const form of this.forms) {
-      form.show(result);
-      for (const words of wording(settings)) form.word(...words);
-    }
-    this.showSummary(result.one("sizing"), hint);
-    this.showChart(result.all("sizes"), result.one("sizing"));
+    const answer = pool.load ? waitsOf(pool) : pool.choice;
+    this.panel.show(result, [answer, hint].filter(Boolean).join(". "));
+    for (const words of wording(settings)) this.panel.word(...words);
+    this.showSummary(pool, hint);
+    this.showChart(result.all("sizes"), pool);
   }
 
   private showSummary(pool: Sizing, hint: string): void {
@@ -144,19 +133,23 @@ class SizeView implements View {
     const xs = stable.map((pool) => pool.threads);
     const tails = stable.map((pool) => pool.p99Wait);
     const means = stable.map((pool) => pool.meanWait);
-    const series = [new Series(xs, tails), new Series(xs, means, "dashes", "muted")];
+    const series = [
+      new Series(xs, tails, { label: "p99 wait" }),
+      new Series(xs, means, { shape: "dashes", tint: "muted", label: "Mean wait" }),
+    ];
     if (chosen.p99Wait < Infinity) {
-      series.push(new Series([chosen.threads], [chosen.p99Wait], "dots", "lit"));
+      const look = { shape: "dots", tint: "lit", label: "This pool" } as const;
+      series.push(new Series([chosen.threads], [chosen.p99Wait], look));
     }
-    const [first, last] = [xs[0], xs[xs.length - 1]];
-    const margin = (last - first) / 40;
-    this.viewport.setExtent(first - margin, last + margin);
-    this.chart.show(new Plot(series, { x: threads, y: seconds, height: 240 }));
+    const describe = (index: number): string => waitsOf(stable[index]);
+    this.viewport.setExtentAround(xs[0], xs[xs.length - 1]);
+    this.chart.show(new Plot(series, this.viewport, { y: seconds, height: 240, describe }));
   }
 }
 
 export const sizeView: ViewKind = {
   name: "size",
   title: "Size",
+  example: "rate=1000&service=10ms",
   create: (host) => new SizeView(host),
 };

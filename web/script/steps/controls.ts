@@ -1,33 +1,33 @@
 // The buttons that drive a run, and their keys.
 
 import { box, button, element, group } from "../dom";
-import { quoted, Refusal } from "../refusal";
-import type { Host } from "../view";
+import { Complaint } from "../form/complaint";
+import { afterPress } from "../form/press";
+import { capitalized } from "../format";
+import type { Model } from "../model/wasm";
+import { refusalOf } from "../refusal";
 import { STEP } from "./moves";
 import { only, submit, waitOneTick } from "./plans";
 import type { Player } from "./player";
-import type { Session } from "./session";
 
 const SPEEDS = { "0.5×": 0.5, "1×": 1, "2×": 2, "4×": 4, Instant: Infinity };
-const MOST_AT_ONCE = 1000;
 
-/** Stops playing, makes a change to the session, and shows the result. */
-export type Edit = (change: () => void) => boolean;
+/** What the buttons do, besides playing moves. */
+export type Actions = Record<"run" | "pause" | "back" | "reset", () => void>;
 
 export class Controls {
   readonly root: HTMLElement;
   private readonly keys = new Map<string, HTMLElement>();
   private readonly tasks = element("input", { type: "text", inputmode: "numeric", value: "1" });
+  private readonly complaint = new Complaint(this.tasks);
   private readonly run: HTMLElement;
 
   constructor(
-    private readonly host: Host,
+    private readonly model: Model,
     private readonly player: Player,
-    session: Session,
-    edit: Edit,
+    actions: Actions,
   ) {
-    const { model } = host;
-    const toggle = () => (player.runsUntilIdle ? edit(() => {}) : player.runUntilIdle());
+    const toggle = () => (player.runsUntilIdle ? actions.pause() : actions.run());
     this.run = this.keyed("Run Until Idle", "r", toggle);
     this.run.className = "primary run";
     this.root = group(
@@ -41,11 +41,12 @@ export class Controls {
       ),
       box(
         "segments",
-        this.keyed("Step back", "b", () => edit(() => session.back())),
+        this.keyed("Step back", "b", actions.back),
         this.keyed("Step", "n", () => player.play(only(STEP))),
-        this.keyed("Reset", "x", () => edit(() => session.reset())),
+        this.keyed("Reset", "x", actions.reset),
       ),
       this.speedMenu(),
+      this.complaint.root,
     );
     addEventListener("keydown", (event) => this.press(event));
   }
@@ -70,18 +71,23 @@ export class Controls {
   private submitForm(): HTMLElement {
     const send = this.keyed("Submit", "s", () => this.submitTasks());
     this.tasks.addEventListener("keydown", ({ key }) => key === "Enter" && send.click());
+    this.tasks.addEventListener("change", () => afterPress(() => this.countTasks()));
     return box("cluster", element("label", { class: "inline" }, "Tasks", this.tasks), send);
   }
 
-  private submitTasks(): void {
-    const tasks = Number(this.tasks.value);
-    const valid = this.host.attempt(() => {
-      if (Number.isInteger(tasks) && tasks >= 1 && tasks <= MOST_AT_ONCE) return;
-      const found = quoted(this.tasks.value);
-      throw new Refusal(`tasks must be a whole number from 1 to ${MOST_AT_ONCE}, not ${found}`);
+  /** 0, with a complaint, if what was typed is refused. */
+  private countTasks(): number {
+    let tasks = 0;
+    const refusal = refusalOf(() => {
+      tasks = this.model.call("count_tasks", this.tasks.value.trim()).one("submission").tasks;
     });
-    this.tasks.setAttribute("aria-invalid", String(!valid));
-    if (valid) this.player.play(submit(this.host.model, tasks));
+    this.complaint.show(refusal ? `${capitalized(refusal.message)}.` : "");
+    return tasks;
+  }
+
+  private submitTasks(): void {
+    const tasks = this.countTasks();
+    if (tasks > 0) this.player.play(submit(this.model, tasks));
   }
 
   private speedMenu(): HTMLElement {

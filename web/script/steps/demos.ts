@@ -2,8 +2,7 @@
 
 import { box, button, element, group } from "../dom";
 import type { Demo } from "../model/records";
-import { STEP } from "./moves";
-import type { Script } from "./session";
+import { isAltered, type Script } from "./session";
 
 const OWN_POOL: Demo = { name: "", title: "Your own pool", lesson: "Set it up, and submit tasks." };
 const ALTERED = "You have changed this demo. Choose it again to restore it.";
@@ -20,8 +19,8 @@ export class DemoPicker {
     this.root = box("demos", group("Demos", "chips", ...this.buttons.values()), this.lesson);
   }
 
-  show({ demo: chosen, settings, moves }: Script): void {
-    const altered = settings.size > 0 || moves.some((move) => move !== STEP);
+  show(script: Script): void {
+    const [chosen, altered] = [script.demo, isAltered(script)];
     for (const [{ name, title, lesson }, node] of this.buttons) {
       node.setAttribute("aria-pressed", String(name === chosen));
       if (name !== chosen) continue;

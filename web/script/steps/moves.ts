@@ -26,24 +26,15 @@ export function writeMoves(moves: string[]): string {
   return runs.map(({ move, times }) => (times > 1 ? `${move}*${times}` : move)).join(",");
 }
 
-export function readMoves(text: string): string[] {
-  const moves: string[] = [];
-  for (const run of text === "" ? [] : text.split(",")) {
-    const [, move, times = "1"] = RUN_OF_MOVES.exec(run) ?? [];
-    if (!move) throw new Refusal(`${quoted(run)} is not a move, such as step*3`);
-    checkMoveCount(moves.length + Number(times));
-    moves.push(...Array<string>(Number(times)).fill(move));
-  }
-  return moves;
+/** One of the parts between commas. */
+export function readRun(run: string, movesBefore: number): string[] {
+  const [, move, times = "1"] = RUN_OF_MOVES.exec(run) ?? [];
+  if (!move) throw new Refusal(`${quoted(run)} is not a move, such as step*3`);
+  checkMoveCount(movesBefore + Number(times));
+  return Array<string>(Number(times)).fill(move);
 }
 
 /** The model's command for any move but a step. */
 export function commandOf(move: string): string {
   return move === SUBMIT ? "submit=1" : move.replace(":", "=");
-}
-
-export function moveThatSets(name: string, value: string): string {
-  if (/[,*=]/.test(value))
-    throw new Refusal(`${name}: write ${quoted(value)} without any of , * =`);
-  return `${name}:${value}`;
 }

@@ -1,6 +1,6 @@
 // What just happened and why: the rule that applied, its sentence, and the log of earlier ones.
 
-import { box, element } from "../dom";
+import { box, element, setText } from "../dom";
 import type { Answer, PoolEvent } from "../model/records";
 
 const LOG_LENGTH = 200;
@@ -31,8 +31,7 @@ export class Narration {
       return element("li", current, element("b", {}, condition), " ", element("span", {}, action));
     });
     this.rules.replaceChildren(...rules);
-    const sentence = event?.story ?? PROMPT;
-    if (this.why.textContent !== sentence) this.why.textContent = sentence;
+    setText(this.why, event?.story ?? PROMPT);
     this.why.classList.toggle("fresh", fresh && event !== undefined);
     this.lines.replaceChildren(...events.slice(-LOG_LENGTH).map(logLine));
     this.lines.scrollTop = this.lines.scrollHeight;

@@ -1,13 +1,12 @@
 // Makes a series of moves at a pace that can be followed.
 
-import type { Host } from "../view";
+import type { Model } from "../model/wasm";
+import { showFault } from "../notice";
+import { refusalOf } from "../refusal";
 import { type Plan, untilIdle } from "./plans";
 import type { Session } from "./session";
 
 const MOVE_MS = 900;
-
-/** Browsers limit how often a page may change its URL. */
-const LEAST_MS_BETWEEN_URLS = 400;
 
 export class Player {
   /** Infinity makes all the moves at once. */
@@ -17,9 +16,9 @@ export class Player {
   private timer?: number;
 
   constructor(
-    private readonly host: Host,
+    private readonly model: Model,
     private readonly session: Session,
-    private readonly render: () => void,
+    private readonly moved: () => void,
   ) {}
 
   get runsUntilIdle(): boolean {
@@ -31,22 +30,22 @@ export class Player {
     return MOVE_MS / this.speed / (1 + this.session.quietMoves);
   }
 
-  /** An earlier plan is finished first, so that no click is lost; a run until idle just stops. */
   play(plan: Plan): void {
-    if (this.runsUntilIdle) this.pause();
-    this.finish();
+    this.stop();
     this.plan = plan;
     this.advance();
   }
 
   runUntilIdle(): void {
-    this.untilIdle = untilIdle(this.host.model);
+    this.untilIdle = untilIdle(this.model);
     this.play(this.untilIdle);
   }
 
-  pause(): void {
+  /** A run until idle just stops. Any other plan is finished at once, so that no click is lost. */
+  stop(): void {
     clearTimeout(this.timer);
-    this.plan = undefined;
+    if (this.runsUntilIdle) this.plan = undefined;
+    this.finish();
   }
 
   private finish(): void {
@@ -55,14 +54,15 @@ export class Player {
 
   private makeMove(plan: Plan): void {
     const next = plan.next();
-    if (next.done || !this.host.attempt(() => this.session.make(next.value))) this.pause();
+    const refusal = next.done ? undefined : refusalOf(() => this.session.make(next.value));
+    if (refusal) showFault("The run cannot go on", refusal.message);
+    if (next.done || refusal) this.plan = undefined;
   }
 
   private advance(): void {
     if (this.speed === Infinity) this.finish();
     if (this.plan) this.makeMove(this.plan);
     if (this.plan) this.timer = setTimeout(() => this.advance(), this.moveMs);
-    if (!this.plan || this.moveMs >= LEAST_MS_BETWEEN_URLS) this.host.changed();
-    this.render();
+    this.moved();
   }
 }

@@ -1,29 +1,38 @@
 // A run that is stepped through: its settings and the moves made, from which all else is replayed.
 
 import { type State, take, withSetting } from "../address";
+import { openChanged } from "../form/pool";
 import type { Answer, PoolEvent } from "../model/records";
 import type { Model } from "../model/wasm";
-import { checkMoveCount, commandOf, moveThatSets, readMoves, STEP, writeMoves } from "./moves";
-
-const FIRST_DEMO = "grow";
+import { Refusal, refusalOf } from "../refusal";
+import { checkMoveCount, commandOf, readRun, STEP, writeMoves } from "./moves";
 
 export interface Script {
+  /** Empty for the sandbox. */
   demo: string;
   settings: State;
   moves: string[];
 }
 
+/** Whether the reader has done more than watch. */
+export function isAltered({ settings, moves }: Script): boolean {
+  return settings.size > 0 || moves.some((move) => move !== STEP);
+}
+
 export class Session {
-  script: Script = { demo: FIRST_DEMO, settings: new Map(), moves: [] };
+  script: Script = { demo: "", settings: new Map(), moves: [] };
   events: PoolEvent[] = [];
   /** The events of the last move that had any. */
   latest: PoolEvent[] = [];
   /** How many moves have been made since then. */
   quietMoves = 0;
+  /** Until then it has no state, so that its view starts at the example. */
+  private isOpen = false;
 
   constructor(private readonly model: Model) {}
 
   state(): State {
+    if (!this.isOpen) return new Map();
     const { demo, settings, moves } = this.script;
     const state = new Map([["demo", demo], ...settings, ["do", writeMoves(moves)]]);
     if (demo === "") state.delete("demo");
@@ -32,9 +41,18 @@ export class Session {
 
   open(state: State): void {
     const settings = new Map(state);
-    const demo = state.size === 0 ? FIRST_DEMO : (take(settings, "demo")?.toLowerCase() ?? "");
-    const moves = readMoves(take(settings, "do") ?? "");
-    this.load({ demo, settings, moves });
+    const demo = take(settings, "demo")?.toLowerCase() ?? "";
+    const moves = take(settings, "do");
+    const runs = moves ? moves.split(",") : [];
+    this.load({ demo, settings, moves: [] });
+    this.isOpen = true;
+    runs.forEach((run, index) => {
+      const refusal = refusalOf(() => {
+        for (const move of readRun(run, this.script.moves.length)) this.make(move);
+      });
+      if (!refusal) return;
+      throw new Refusal(refusal.message, "do", runs.filter((_, other) => other !== index).join());
+    });
   }
 
   load(script: Script): void {
@@ -56,13 +74,21 @@ export class Session {
     this.load({ ...this.script, settings: this.presentSettings(), moves: [] });
   }
 
-  /** Changes a running pool if the library could, and otherwise starts again. */
-  change(name: string, value: string): void {
+  /** Whether the pool is running, and a real one could change this as it ran. */
+  canChangeLive(name: string): boolean {
     const parameters = this.model.call("catalogue").all("parameters");
-    const live = parameters.some((one) => one.name === name && one.isLive);
-    if (live && this.script.moves.length > 0) return this.make(moveThatSets(name, value));
-    const settings = withSetting(this.presentSettings(), name, value);
-    this.load({ ...this.script, settings, moves: [] });
+    const isLive = parameters.some((one) => one.name === name && one.isLive);
+    return isLive && this.script.moves.length > 0;
+  }
+
+  changeLive(name: string, value: string): void {
+    this.make(`${name}:${this.model.call("spell", name, value).value(name)}`);
+  }
+
+  restartWith(name: string, value: string): void {
+    openChanged(this.presentSettings(), [name, value], this.snapshot(), (settings) =>
+      this.load({ ...this.script, settings, moves: [] }),
+    );
   }
 
   snapshot(): Answer {

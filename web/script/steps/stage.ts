@@ -31,7 +31,7 @@ function repeat(times: number, make: () => HTMLElement): HTMLElement[] {
 }
 
 function zone(title: string, note: string, ...children: Child[]): HTMLElement {
-  const heading = element("h3", {}, title, " ", element("span", {}, note));
+  const heading = element("h2", {}, title, " ", element("span", {}, note));
   return group(title, `zone ${title.toLowerCase()}`, heading, box("items", ...children));
 }
 
@@ -81,7 +81,7 @@ function threadZone(pool: Answer): HTMLElement {
   );
 }
 
-function tray(title: string, ended: PoolEvent[]): HTMLElement {
+function tray(title: string, ended: PoolEvent[], note = ""): HTMLElement {
   const chips = ended.slice(-MOST_IN_TRAY).map(({ task, outcome }) => {
     const mark = element(
       "small",
@@ -90,7 +90,8 @@ function tray(title: string, ended: PoolEvent[]): HTMLElement {
     );
     return chip(task, outcome, mark);
   });
-  return zone(title, count(ended.length), more(ended.length - chips.length, "earlier"), ...chips);
+  const earlier = more(ended.length - chips.length, "earlier");
+  return zone(title, count(ended.length) + note, earlier, ...chips);
 }
 
 export class Stage {
@@ -99,7 +100,7 @@ export class Stage {
 
   show(pool: Answer, events: PoolEvent[], ms: number): void {
     const ended = events.filter(({ outcome }) => outcome !== "");
-    const { backlog } = pool.one("counters");
+    const { backlog, completedByMain } = pool.one("counters");
     animate(this.root, ms, this.lastTask, () =>
       this.root.replaceChildren(
         zone("Submitter", "", threadRow(pool.one("main")), more(backlog, "to submit")),
@@ -112,6 +113,7 @@ export class Stage {
         tray(
           "Done",
           ended.filter(({ outcome }) => outcome === "ran"),
+          completedByMain > 0 ? ` (${count(completedByMain)} by main)` : "",
         ),
       ),
     );

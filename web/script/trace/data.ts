@@ -28,6 +28,8 @@ export interface Trace extends Trial {
     mean_wait_s: number;
     p99_wait_s: number;
   };
+  /** The recorded pool, replayed. */
+  as_recorded: Pick<Trial, "threads" | "utilization" | "mean_response_s">;
   names: string[];
   /**
    * Five numbers a run, in order of start: nanoseconds since the previous start, its length, its

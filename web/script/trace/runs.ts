@@ -1,7 +1,7 @@
 // A trace's runs, arranged for the charts. Times are in seconds.
 
+import type { Activity } from "../chart/activity";
 import { Lane } from "../chart/lane";
-import { Series } from "../chart/series";
 import type { Trace } from "./data";
 
 const NUMBERS_PER_RUN = 5;
@@ -11,72 +11,70 @@ const SECOND = 1e9;
 interface Row {
   starts: number[];
   ends: number[];
+  waits: number[];
   names: number[];
 }
 
-export class Runs {
-  /** By `tid`. A thread has a further row for each depth of runs inside other runs. */
-  private readonly threads = new Map<number, Row[]>();
-  private readonly arrivals: number[] = [];
-  private readonly starts: number[] = [];
-  private readonly waited: number[] = [];
+/** By `tid`. A thread has a further row for each depth of runs inside other runs. */
+type Threads = Map<number, Row[]>;
 
-  constructor(private readonly trace: Trace) {
-    const { runs } = trace;
-    let start = 0;
-    for (let at = 0; at < runs.length; at += NUMBERS_PER_RUN) {
-      start += runs[at];
-      this.addBar(runs[at + 3], start / SECOND, (start + runs[at + 1]) / SECOND, runs[at + 4]);
-      const wait = runs[at + 2];
-      if (wait < 0) continue;
-      this.arrivals.push((start - wait) / SECOND);
-      this.starts.push(start / SECOND);
-      this.waited.push(wait / SECOND);
-    }
+function rowFreeAt(threads: Threads, tid: number, start: number): Row {
+  const rows = threads.get(tid) ?? [];
+  if (rows.length === 0) threads.set(tid, rows);
+  const free = rows.find(({ ends }) => ends[ends.length - 1] <= start);
+  if (!free) rows.push({ starts: [], ends: [], waits: [], names: [] });
+  return free ?? rows[rows.length - 1];
+}
+
+/** Each row and its name, from the top down. */
+function namedRows(threads: Threads): [Row, string][] {
+  const sorted = [...threads].sort(([one], [other]) => one - other);
+  const workers = sorted.filter(([tid]) => tid < FIRST_CALLER).length;
+  return sorted.flatMap(([tid, rows], index) => {
+    const thread = tid < FIRST_CALLER ? `W${tid - 1}` : `caller ${index - workers + 1}`;
+    return rows.map((row, depth): [Row, string] => [row, depth === 0 ? thread : `in ${thread}`]);
+  });
+}
+
+/** How many tasks had arrived and not yet started. Both lists are in order. */
+function queueOf(arrivals: ArrayLike<number>, starts: number[]): Activity["queue"] {
+  const times = new Float64Array(2 * starts.length);
+  const lengths = new Float64Array(times.length);
+  for (let arrived = 0, started = 0; started < starts.length;) {
+    const step = arrived + started;
+    const arrives = arrived < arrivals.length && arrivals[arrived] <= starts[started];
+    times[step] = arrives ? arrivals[arrived++] : starts[started++];
+    lengths[step] = arrived - started;
   }
+  return { times, lengths };
+}
 
-  lanes(): Lane[] {
-    const { names } = this.trace;
-    const threads = [...this.threads].sort(([one], [other]) => one - other);
-    const workers = threads.filter(([tid]) => tid < FIRST_CALLER).length;
-    return threads.flatMap(([tid, rows], index) => {
-      const thread = tid < FIRST_CALLER ? `W${tid - 1}` : `caller ${index - workers + 1}`;
-      return rows.map((row, depth) => {
-        const label = (bar: number): string => names[row.names[bar]];
-        return new Lane(depth === 0 ? thread : `in ${thread}`, { ...row, label });
-      });
-    });
-  }
-
-  waits(): Series {
-    return new Series(this.starts, this.waited, "dots");
-  }
-
-  /** How many tasks had arrived and not yet started. */
-  waiting(): Series {
-    const { starts } = this;
-    const arrivals = Float64Array.from(this.arrivals).sort();
-    const times = new Float64Array(2 * starts.length);
-    const lengths = new Float64Array(times.length);
-    for (let arrived = 0, started = 0; started < starts.length;) {
-      const step = arrived + started;
-      const arrives = arrived < arrivals.length && arrivals[arrived] <= starts[started];
-      times[step] = arrives ? arrivals[arrived++] : starts[started++];
-      lengths[step] = arrived - started;
-    }
-    return new Series(times, lengths, "steps");
-  }
-
-  private addBar(tid: number, start: number, end: number, name: number): void {
-    const rows = this.threads.get(tid) ?? [];
-    if (rows.length === 0) this.threads.set(tid, rows);
-    let row = rows.find(({ ends }) => ends[ends.length - 1] <= start);
-    if (!row) {
-      row = { starts: [], ends: [], names: [] };
-      rows.push(row);
-    }
-    row.starts.push(start);
-    row.ends.push(end);
+export function activityOf({ runs, names }: Trace): Activity {
+  const threads: Threads = new Map();
+  const [arrivals, times, waits, bars]: number[][] = [[], [], [], []];
+  const homes: Row[] = [];
+  for (let at = 0, start = 0; at < runs.length; at += NUMBERS_PER_RUN) {
+    const [gap, length, wait, tid, name] = runs.slice(at, at + NUMBERS_PER_RUN);
+    start += gap;
+    const row = rowFreeAt(threads, tid, start / SECOND);
+    row.starts.push(start / SECOND);
+    row.ends.push((start + length) / SECOND);
+    row.waits.push(wait / SECOND);
     row.names.push(name);
+    if (wait < 0) continue;
+    arrivals.push((start - wait) / SECOND);
+    times.push(start / SECOND);
+    waits.push(wait / SECOND);
+    bars.push(row.starts.length - 1);
+    homes.push(row);
   }
+  const rows = namedRows(threads);
+  const places = new Map(rows.map(([row], index) => [row, index]));
+  return {
+    lanes: rows.map(
+      ([row, name]) => new Lane(name, { ...row, label: (bar) => names[row.names[bar]] }),
+    ),
+    queue: queueOf(Float64Array.from(arrivals).sort(), times),
+    started: { times, waits, bars, lanes: homes.map((row) => places.get(row) ?? 0) },
+  };
 }

@@ -1,29 +1,28 @@
 // A real run: what its threads did, and what other pools would have done with its tasks.
 
 import { refuseRest } from "../address";
-import { Chart, type Painter } from "../chart/chart";
+import { ActivityCharts } from "../chart/activity";
+import { Chart } from "../chart/chart";
 import { Plot } from "../chart/plot";
-import { Series } from "../chart/series";
-import { Timeline } from "../chart/timeline";
+import { type Look, Series } from "../chart/series";
 import { Viewport } from "../chart/viewport";
 import { CodeCard } from "../code";
 import { box, card, caveats, element, figures } from "../dom";
-import { count, type Format, instant, percent, seconds, threads } from "../format";
+import { count, type Format, percent, seconds, threads } from "../format";
 import type { View, ViewKind } from "../view";
 import { embeddedTrace, type Trace, type Trial } from "./data";
-import { Runs } from "./runs";
+import { activityOf } from "./runs";
 
-function chart(title: string, viewport: Viewport, format: Format, painter: Painter): HTMLElement {
-  const drawn = new Chart(title, viewport, format);
-  drawn.show(painter);
-  return drawn.root;
+function fixedView(viewport: Viewport, ...cards: HTMLElement[]): View {
+  return { root: box("column", ...cards), viewport, open: refuseRest, state: () => new Map() };
 }
 
-function recording(trace: Trace): HTMLElement[] {
+function recording(trace: Trace): View {
   const { recorded } = trace;
-  const runs = new Runs(trace);
   const time = new Viewport();
   time.setExtent(0, recorded.elapsed_s);
+  const charts = new ActivityCharts(time, "Tasks waiting");
+  charts.show(activityOf(trace));
   const story = `${recorded.summary}. The pool had ${recorded.configuration}.`;
   const summary = box(
     "summary",
@@ -36,28 +35,42 @@ function recording(trace: Trace): HTMLElement[] {
       ["Dropped", count(recorded.dropped)],
       ["Lost events", count(recorded.lost_events)],
     ]),
+    charts.worst,
     ...caveats(...trace.notes),
   );
-  const waiting = new Plot([runs.waiting()], { x: instant, y: count, whole: true });
-  return [
-    card("Recorded", summary),
-    chart("Timeline", time, instant, new Timeline(runs.lanes(), instant)),
-    chart("Tasks waiting", time, instant, waiting),
-    chart("Waiting time", time, instant, new Plot([runs.waits()], { x: instant, y: seconds })),
-  ];
+  const { timeline, queue, waits } = charts;
+  return fixedView(time, card("Recorded", summary), timeline.root, queue.root, waits.root);
 }
 
-function tradeOff(trace: Trace): HTMLElement[] {
-  const trials = trace.trade_off;
-  const sizes = trials.map((trial) => trial.threads);
-  const size = new Viewport(true);
-  const [first, last] = [sizes[0], sizes[sizes.length - 1]];
-  size.setExtent(first - (last - first) / 40, last + (last - first) / 40);
+/** The recorded pool. Its waits are as measured, and the rest as replayed. */
+function recordedPool({ recorded, as_recorded }: Trace): Trial {
+  return { ...as_recorded, mean_wait_s: recorded.mean_wait_s, p99_wait_s: recorded.p99_wait_s };
+}
+
+function tradeOff(trace: Trace, size: Viewport): HTMLElement[] {
+  const [trials, recorded] = [trace.trade_off, recordedPool(trace)];
+  const pools = [recorded, ...trials].sort((one, other) => one.threads - other.threads);
+  const noteOn = (pool: Trial): string =>
+    pool === recorded ? ", as recorded" : pool.threads === trace.threads ? ", as advised" : "";
+  size.setExtentAround(pools[0].threads, pools[pools.length - 1].threads);
+
   const plot = (title: string, figure: keyof Trial, y: Format): HTMLElement => {
-    const values = trials.map((trial) => trial[figure]);
-    const advised = new Series([trace.threads], [trace[figure]], "rings", "lit");
-    const series = [new Series(sizes, values, "dots"), new Series(sizes, values), advised];
-    return chart(`${title} against threads`, size, count, new Plot(series, { x: threads, y }));
+    const seriesOf = (some: Trial[], look?: Partial<Look>): Series => {
+      const sizes = some.map((pool) => pool.threads);
+      const values = some.map((pool) => pool[figure]);
+      return new Series(sizes, values, look);
+    };
+    const series = [
+      seriesOf(trials, { label: "Predicted" }),
+      seriesOf(trials, { shape: "dots" }),
+      seriesOf([trace], { shape: "rings", tint: "lit", label: "Advised" }),
+      seriesOf([recorded], { shape: "diamonds", tint: "ink", label: "Recorded" }),
+    ];
+    const describe = (index: number): string =>
+      `${y(pools[index][figure])} with ${threads(pools[index].threads)}${noteOn(pools[index])}`;
+    const chart = new Chart(`${title} against threads`, size, count);
+    chart.show(new Plot(series, size, { y, stops: seriesOf(pools), describe }));
+    return chart.root;
   };
   return [
     plot("p99 wait", "p99_wait_s", seconds),
@@ -66,12 +79,17 @@ function tradeOff(trace: Trace): HTMLElement[] {
   ];
 }
 
-function comparison({ recorded }: Trace): string {
-  const waits = `${seconds(recorded.mean_wait_s)} and ${seconds(recorded.p99_wait_s)}`;
-  return `As recorded, the mean and p99 waits were ${waits}. A ring marks the advised pool.`;
+function comparison(trace: Trace): string {
+  const pool = recordedPool(trace);
+  const waits = `${seconds(pool.mean_wait_s)} and ${seconds(pool.p99_wait_s)}`;
+  return (
+    `The recorded pool had up to ${threads(pool.threads)}, and its mean and p99 waits were ` +
+    `${waits}. Its response and utilization, below, come from a replay.`
+  );
 }
 
-function tuning(trace: Trace): HTMLElement[] {
+function tuning(trace: Trace): View {
+  const size = new Viewport(true);
   const code = new CodeCard();
   code.show(trace.code);
   const summary = box(
@@ -88,11 +106,7 @@ function tuning(trace: Trace): HTMLElement[] {
     element("p", { class: "lesson" }, comparison(trace)),
     ...caveats(...trace.notes),
   );
-  return [card("Advice", summary), ...tradeOff(trace), code.root];
-}
-
-function fixedView(cards: HTMLElement[]): View {
-  return { root: box("column", ...cards), open: refuseRest, state: () => new Map() };
+  return fixedView(size, card("Advice", summary), ...tradeOff(trace, size), code.root);
 }
 
 /** None, unless the page was written with a trace. */
@@ -100,7 +114,7 @@ export function traceViews(): ViewKind[] {
   const trace = embeddedTrace();
   if (!trace) return [];
   return [
-    { name: "trace", title: "Trace", create: () => fixedView(recording(trace)) },
-    { name: "tune", title: "Tune", create: () => fixedView(tuning(trace)) },
+    { name: "trace", title: "Trace", create: () => recording(trace) },
+    { name: "tune", title: "Tune", create: () => tuning(trace) },
   ];
 }
