@@ -21,7 +21,7 @@ TEST(a_bad_config_is_refused_with_the_name_of_the_field)
     expect_bad_field((bobbin_config){.core_threads = 2, .max_threads = 1}, "core_threads");
     expect_bad_field((bobbin_config){.max_threads = 1, .keep_alive = -1}, "keep_alive");
     expect_bad_field((bobbin_config){.max_threads = 1, .core_timeout = true}, "core_timeout");
-    expect_bad_field((bobbin_config){.max_threads = 1, .order = (bobbin_order)3}, "order");
+    expect_bad_field((bobbin_config){.max_threads = 1, .order = (bobbin_order)4}, "order");
     expect_bad_field((bobbin_config){.max_threads = 1, .policy = (bobbin_policy)-1}, "policy");
     expect_bad_field((bobbin_config){.max_threads = 1, .growth = (bobbin_growth)2}, "growth");
     expect_bad_field((bobbin_config){.max_threads = 1, .ncpus = 1}, "cpus");
