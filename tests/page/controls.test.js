@@ -106,3 +106,15 @@ pageTest("the code and the link are copied", async (reader, page) => {
     assert.equal((await page.evaluate(() => navigator.clipboard.readText())).trim(), expected);
   }
 });
+
+pageTest("any order is offered, explained and copied", async (reader) => {
+  for (const view of ["steps", "load"]) {
+    await reader.open(`v=1&view=${view}`);
+    await reader.press("Stealing");
+    await reader.seesFields({ order: "any" });
+    assert.match(await reader.text(".note"), /steal.*promises no order/);
+    assert.match(await reader.text("pre"), /order = BOBBIN_ANY_ORDER;/);
+    await reader.set("order", "fifo");
+    assert.equal(await reader.text(".note"), "");
+  }
+});

@@ -70,6 +70,16 @@ static c_code code_to_copy(const settings *all)
     return code;
 }
 
+/* For a value whose name and effect on screen do not explain it. */
+static const char *note_on(const char *name, const settings *all)
+{
+    if (strcmp(name, "order") != 0 || all->pool.order != BOBBIN_ANY_ORDER)
+        return "";
+    return "Each thread that submits has a queue of its own, and idle threads steal from them. "
+           "That scales best, but promises no order. Only main submits here, so you see one "
+           "queue, taken oldest first.";
+}
+
 void report_settings(const settings *all)
 {
     for (size_t index = 0; parameter_at(index); index++) {
@@ -78,6 +88,7 @@ void report_settings(const settings *all)
         const char *source_name = strcmp(name, "duration") == 0 ? "service" : name;
         put_text("name", name);
         put_text("value", settings_get(all, source_name).text);
+        put_text("note", note_on(name, all));
         add_to("values");
     }
     put_text("code", code_to_copy(all).text);

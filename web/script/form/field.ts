@@ -1,6 +1,6 @@
 // The control for one of the model's parameters. What the reader has entered stays until it is used.
 
-import { element } from "../dom";
+import { element, setText } from "../dom";
 import { capitalized } from "../format";
 import type { Parameter } from "../model/records";
 import { Complaint } from "./complaint";
@@ -23,6 +23,7 @@ export class Field {
   private readonly control: Control;
   private readonly label: HTMLElement;
   private readonly complaint: Complaint;
+  private readonly note = element("p", { class: "note", role: "status" });
   /** The value that the view is using. */
   private used: string;
   private cause = "";
@@ -42,6 +43,7 @@ export class Field {
     this.parts = [
       element("label", { class: control.type, title: parameter.help }, this.label, control),
       this.complaint.root,
+      this.note,
     ];
     this.used = this.entered;
   }
@@ -59,7 +61,8 @@ export class Field {
     return this.cause !== "";
   }
 
-  show(used: string): void {
+  show(used: string, note: string): void {
+    setText(this.note, note);
     if (!this.isEdited && used !== this.used) this.write(used);
     this.used = used;
     this.complain();

@@ -33,7 +33,7 @@ export class Panel {
   }
 
   show(values: Answer, glance: string): void {
-    for (const [name, field] of this.fields) field.show(values.value(name));
+    for (const [name, field] of this.fields) field.show(values.value(name), values.note(name));
     setText(this.glance, glance);
   }
 

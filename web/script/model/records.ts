@@ -74,7 +74,7 @@ export interface Records {
   parameters: Parameter;
   choices: { parameter: string; word: string };
   demos: Demo;
-  values: { name: string; value: string };
+  values: { name: string; value: string; note?: string };
   about: { code: string; load: string; caveat: string; taskLength: number; inUnits: number };
   events: PoolEvent;
   main: Thread;
@@ -109,6 +109,15 @@ export class Answer {
 
   /** The present value of a parameter, as the text that would set it. */
   value(parameter: string): string {
-    return this.all("values").find(({ name }) => name === parameter)?.value ?? "";
+    return this.setting(parameter)?.value ?? "";
+  }
+
+  /** What there is to explain about that value. */
+  note(parameter: string): string {
+    return this.setting(parameter)?.note ?? "";
+  }
+
+  private setting(parameter: string): Records["values"] | undefined {
+    return this.all("values").find(({ name }) => name === parameter);
   }
 }
