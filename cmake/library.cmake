@@ -1,4 +1,4 @@
-# The library: compiled once, then linked as bobbin::bobbin (shared) and bobbin::static.
+# The library: as bobbin::bobbin (shared) and bobbin::static.
 
 set(THREADS_PREFER_PTHREAD_FLAG ON)
 find_package(Threads REQUIRED)
@@ -9,23 +9,24 @@ target_include_directories(bobbin_internal INTERFACE src include)
 target_compile_definitions(bobbin_internal INTERFACE _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(bobbin_internal INTERFACE bobbin_warnings Threads::Threads)
 
-# One translation unit; src/os/internal.h says why.
-add_library(bobbin_objects OBJECT ${BOBBIN_SOURCES})
-target_link_libraries(bobbin_objects PRIVATE bobbin_internal)
-target_compile_definitions(bobbin_objects PRIVATE BOBBIN_ONE_UNIT)
-target_compile_options(bobbin_objects PRIVATE -fno-semantic-interposition)
-# A parent project that names no build type should still get a fast pool.
-target_compile_options(bobbin_objects PRIVATE "$<$<CONFIG:>:-O2;-DNDEBUG>")
-set_target_properties(bobbin_objects PROPERTIES
-    UNITY_BUILD ON
-    UNITY_BUILD_BATCH_SIZE 0
-    C_VISIBILITY_PRESET hidden
-    POSITION_INDEPENDENT_CODE ON
-    EXPORT_COMPILE_COMMANDS OFF
-)
-
 function(bobbin_add_library target kind public_name)
-    add_library(${target} ${kind} $<TARGET_OBJECTS:bobbin_objects>)
+    # One translation unit; src/os/internal.h says why.
+    set(objects ${target}_objects)
+    add_library(${objects} OBJECT EXCLUDE_FROM_ALL ${BOBBIN_SOURCES})
+    target_link_libraries(${objects} PRIVATE bobbin_internal)
+    target_compile_definitions(${objects} PRIVATE BOBBIN_ONE_UNIT)
+    target_compile_options(${objects} PRIVATE -fno-semantic-interposition)
+    # A parent project that names no build type should still get a fast pool.
+    target_compile_options(${objects} PRIVATE "$<$<CONFIG:>:-O2;-DNDEBUG>")
+    set_target_properties(${objects} PROPERTIES
+        UNITY_BUILD ON
+        UNITY_BUILD_BATCH_SIZE 0
+        C_VISIBILITY_PRESET hidden
+        POSITION_INDEPENDENT_CODE ON
+        EXPORT_COMPILE_COMMANDS OFF
+    )
+
+    add_library(${target} ${kind} $<TARGET_OBJECTS:${objects}>)
     add_library(bobbin::${public_name} ALIAS ${target})
     target_include_directories(${target} INTERFACE
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
@@ -37,6 +38,8 @@ endfunction()
 
 bobbin_add_library(bobbin SHARED bobbin)
 bobbin_add_library(bobbin_static STATIC static)
+# They differ in how they reach thread-locals; parallel.h says why.
+target_compile_definitions(bobbin_objects PRIVATE BOBBIN_SHARED_LIBRARY_)
 
 # Before 1.0, each minor version may change the ABI.
 set_target_properties(bobbin PROPERTIES

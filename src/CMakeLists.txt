@@ -12,17 +12,19 @@ set(BOBBIN_SOURCES
     os/clock.c
     os/file.c
     os/memory.c
+    os/pages.c
     os/process.c
     os/thread.c
 
     ${platform_helpers}
-    os/${platform}/beacon.c
     os/${platform}/cpu_count.c
     os/${platform}/environment.c
     os/${platform}/fence.c
     os/${platform}/futex.c
-    os/${platform}/profile.c
+    os/${platform}/notifier.c
+    os/${platform}/scheduling.c
     os/${platform}/usage.c
+    os/attributes.c
 
     policy/admit.c
     policy/beat.c

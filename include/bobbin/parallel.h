@@ -92,8 +92,11 @@ BOBBIN_API bobbin_status bobbin_reduce(bobbin_pool *pool, size_t begin, size_t e
 #define BOBBIN_PUBLISH_(object, value) __atomic_store_n(object, value, __ATOMIC_RELEASE)
 #endif
 
-/* Initial-exec TLS is one load, not a call. Only glibc reserves room for it in dlopen. */
-#ifdef __GLIBC__
+/* Initial-exec TLS is one load, not a call, and an executable gets it unasked. But it puts all of a
+ * shared object's thread-locals in the little room that glibc reserves for dlopen, which other
+ * libcs lack. So only libbobbin.so asks for it, as a process has one of those and its needs are
+ * small. */
+#if defined(BOBBIN_SHARED_LIBRARY_) && defined(__GLIBC__)
 #define BOBBIN_THREAD_LOCAL_ __thread __attribute__((tls_model("initial-exec")))
 #else
 #define BOBBIN_THREAD_LOCAL_ __thread

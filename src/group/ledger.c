@@ -9,7 +9,7 @@ bobbin_group *ledger_new(bobbin_pool *pool, const bobbin_group_config *config)
     bobbin_group *group = os_allocate(sizeof *group);
     if (!group)
         return NULL;
-    *group = (bobbin_group){.pool = pool, .config = *config, .beacon = -1};
+    *group = (bobbin_group){.pool = pool, .config = *config, .notifier = -1};
     list_init(&group->released);
     list_init(&group->held);
     list_init(&group->aside);
@@ -19,8 +19,8 @@ bobbin_group *ledger_new(bobbin_pool *pool, const bobbin_group_config *config)
 
 void ledger_free(bobbin_group *group)
 {
-    if (group->beacon >= 0)
-        os_file_close(group->beacon);
+    if (group->notifier >= 0)
+        os_file_close(group->notifier);
     os_free(group);
 }
 
@@ -196,20 +196,20 @@ static bool ledger_can_collect(const bobbin_group *group)
     return group->first_to_collect && record_has_ended(group->first_to_collect);
 }
 
-static void ledger_update_beacon(bobbin_group *group)
+static void ledger_update_notifier(bobbin_group *group)
 {
-    if (group->beacon < 0 || group->beacon_lit == ledger_can_collect(group))
+    if (group->notifier < 0 || group->notifier_lit == ledger_can_collect(group))
         return;
-    group->beacon_lit = !group->beacon_lit;
-    os_beacon_set(group->beacon, group->beacon_lit);
+    group->notifier_lit = !group->notifier_lit;
+    os_notifier_set(group->notifier, group->notifier_lit);
 }
 
-int ledger_beacon(bobbin_group *group)
+int ledger_notifier(bobbin_group *group)
 {
-    if (group->beacon < 0)
-        group->beacon = os_beacon_open();
-    ledger_update_beacon(group);
-    return group->beacon;
+    if (group->notifier < 0)
+        group->notifier = os_notifier_open();
+    ledger_update_notifier(group);
+    return group->notifier;
 }
 
 static unsigned ledger_room_news(const bobbin_group *group)
@@ -227,7 +227,7 @@ void ledger_announce_end(bobbin_group *group)
     if (ledger_can_collect(group))
         news |= GROUP_COLLECTABLE;
     ledger_give_verdicts(group);
-    ledger_update_beacon(group);
+    ledger_update_notifier(group);
     ledger_tell(group, news);
 }
 
@@ -238,7 +238,7 @@ bobbin_future *ledger_collect(bobbin_group *group)
     bobbin_future *member = group->first_to_collect;
     group->first_to_collect = member->next_to_collect;
     group->pending--;
-    ledger_update_beacon(group);
+    ledger_update_notifier(group);
     ledger_tell(group, ledger_room_news(group));
     return member;
 }

@@ -46,8 +46,8 @@ struct bobbin_group {
     size_t pending;
     size_t roomy_at;
     bobbin_future *first_to_collect, *last_to_collect;
-    int beacon; /* -1 until it is asked for */
-    bool beacon_lit;
+    int notifier; /* -1 until it is asked for */
+    bool notifier_lit;
 
     bool cancelled;
     bool closed;            /* destroyed or detached */
@@ -100,7 +100,7 @@ INTERNAL void ledger_give_verdicts(bobbin_group *group);
 /* The next future, with the group's handle to it, or NULL. */
 INTERNAL bobbin_future *ledger_collect(bobbin_group *group);
 /* Opens it if need be. -1, with errno set, on failure. */
-INTERNAL int ledger_beacon(bobbin_group *group);
+INTERNAL int ledger_notifier(bobbin_group *group);
 
 /* Returns a ticket for `changed`. */
 INTERNAL uint32_t ledger_watch(bobbin_group *group, unsigned interest);

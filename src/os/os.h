@@ -20,6 +20,19 @@ INTERNAL void *os_allocate_lines(size_t size);
 INTERNAL void *os_reallocate(void *memory, size_t size);
 INTERNAL void os_free(void *memory);
 
+/* pages.c: these leave errno alone. Addresses and sizes are multiples of OS_PAGE_SIZE. */
+
+#define OS_PAGE_SIZE 4096
+#define OS_ADDRESS_BITS 48
+
+/* Zeroed, at an address that fits in OS_ADDRESS_BITS. NULL if out of memory. */
+INTERNAL void *os_pages_map(size_t size);
+/* Takes the whole of what one os_pages_map gave. */
+INTERNAL void os_pages_unmap(void *pages, size_t size);
+/* Gives the memory back but keeps the addresses, whose contents are then unspecified. Where the
+ * system's pages are larger, only those wholly inside the range go. */
+INTERNAL void os_pages_discard(void *pages, size_t size);
+
 /* clock.c */
 
 /* Monotonic nanoseconds, above 0. */
@@ -49,9 +62,13 @@ INTERNAL void os_heavy_fence_check(void);
 
 typedef pthread_t os_thread;
 
-/* The thread starts with every signal blocked. */
-INTERNAL bool os_thread_start(os_thread *thread, size_t stack_size, void *(*entry)(void *),
-                              void *arg);
+/* glibc's usual size. musl's own default is 128 KiB, which overflows where glibc does not. */
+#define OS_DEFAULT_STACK_SIZE ((size_t)8 << 20)
+
+/* Starts a thread like the caller, signal mask included, with OS_DEFAULT_STACK_SIZE to use. */
+INTERNAL bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void *arg);
+INTERNAL os_thread os_thread_self(void);
+INTERNAL void os_thread_detach(os_thread thread);
 /* Waits for the thread to exit. A thread that joins itself is detached instead. */
 INTERNAL void os_thread_join(os_thread thread);
 INTERNAL _Noreturn void os_thread_exit(void);
@@ -61,30 +78,38 @@ INTERNAL void os_nap(int64_t duration);
 /* Calls `body(arg)`, and `on_exit(arg)` if the thread exits inside it. */
 INTERNAL void os_guard(void (*body)(void *), void (*on_exit)(void *), void *arg);
 
-/* profile.c: a thread inherits from whichever thread starts it, which for a worker is some
- * submitter. A profile makes every worker take after the pool's creator instead. */
+/* attributes.c: a thread inherits from whichever thread starts it, which for a worker is some
+ * submitter. Thread attributes make it take after the pool's creator instead. */
 
-struct os_profile;
+struct os_attributes;
 
-/* NULL if out of memory. Free it with os_free. */
-INTERNAL struct os_profile *os_profile_capture(const bobbin_config *config);
-/* All but the signal mask. */
-INTERNAL void os_profile_adopt(const struct os_profile *profile);
-INTERNAL void os_profile_adopt_signals(const struct os_profile *profile);
-/* Asks that the caller's timed waits end as punctually as they can. */
-INTERNAL void os_profile_keep_time(void);
-/* How many CPUs the creator could run on. */
-INTERNAL unsigned os_profile_cpus(const struct os_profile *profile);
+/* The caller's, as `config` changes them. NULL if out of memory. */
+INTERNAL struct os_attributes *os_attributes_capture(const bobbin_config *config);
+/* NULL is fine. */
+INTERNAL void os_attributes_free(struct os_attributes *attributes);
+/* How many CPUs the threads can use at once: their mask, capped by any quota. At least 1. */
+INTERNAL unsigned os_attributes_cpus(const struct os_attributes *attributes);
+/* The bytes of stack that a task may use. */
+INTERNAL size_t os_attributes_stack_size(const struct os_attributes *attributes);
+/* `entry` must call os_attributes_adopt first. */
+INTERNAL bool os_thread_start(os_thread *thread, const struct os_attributes *attributes,
+                              void *(*entry)(void *), void *arg);
+/* A timer thread takes no asynchronous signal, and its timed waits end as punctually as they can.
+ */
+INTERNAL void os_attributes_adopt(const struct os_attributes *attributes, bool timer_thread);
+
+/* scheduling.c */
+
 INTERNAL bool os_cpu_exists(int cpu);
 /* Names the calling thread "name-suffix", cutting `name` to fit. */
 INTERNAL void os_name_thread(const char *name, const char *suffix);
 
-/* beacon.c: a descriptor that is readable while it is lit. */
+/* notifier.c: a descriptor for an event loop, which the library makes readable or not. */
 
-/* Unlit. Close it with os_file_close. -1, with errno set, on failure. */
-INTERNAL int os_beacon_open(void);
+/* Not yet readable. Close it with os_file_close. -1, with errno set, on failure. */
+INTERNAL int os_notifier_open(void);
 /* It must be in the other state. */
-INTERNAL void os_beacon_set(int beacon, bool lit);
+INTERNAL void os_notifier_set(int notifier, bool readable);
 
 /* file.c */
 

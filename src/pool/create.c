@@ -18,8 +18,8 @@ static bool pool_adopt_config(bobbin_pool *pool, const bobbin_config *config)
     pool->config = *config;
     pool->config.name = duplicate(config->name, config->name ? strlen(config->name) + 1 : 0);
     pool->config.cpus = duplicate(config->cpus, config->ncpus * sizeof *config->cpus);
-    pool->profile = os_profile_capture(config);
-    return pool->profile && !pool->config.name == !config->name &&
+    pool->attributes = os_attributes_capture(config);
+    return pool->attributes && !pool->config.name == !config->name &&
            !pool->config.cpus == !config->cpus;
 }
 
@@ -42,8 +42,8 @@ static bobbin_pool *pool_new(const bobbin_config *config)
         pool_dispose(pool);
         return NULL;
     }
-    unsigned cpus = os_profile_cpus(pool->profile);
-    pool->cpus = cpus > 1 ? cpus : 1;
+    unsigned cpus = os_attributes_cpus(pool->attributes);
+    pool->cpus = cpus;
     pool->may_spin = cpus > 1;
     store_relaxed(&pool->parallelism, config_parallelism(config));
     os_heavy_fence_check();

@@ -190,9 +190,9 @@ int bobbin_group_fd(bobbin_group *group)
         return -1;
     }
     pool_lock(group->pool);
-    int beacon = ledger_beacon(group);
+    int notifier = ledger_notifier(group);
     pool_unlock(group->pool);
-    return beacon;
+    return notifier;
 }
 
 /* A group that has no members may have outlived its pool, which must then be left alone. */

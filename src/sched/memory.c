@@ -192,7 +192,7 @@ void pool_dispose(bobbin_pool *pool)
     if (pool->exit_entry && exchange_relaxed(pool->exit_entry, NULL))
         pool_release(pool);
     os_free(pool->gauges);
-    os_free(pool->profile);
+    os_attributes_free(pool->attributes);
     os_free((void *)pool->config.name);
     os_free((void *)pool->config.cpus);
     pool_release(pool);

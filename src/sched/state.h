@@ -153,8 +153,8 @@ struct bobbin_pool {
 
     bool detached;
     bool has_unjoined;
-    os_thread unjoined;         /* the last thread to depart, which joins the one before */
-    struct os_profile *profile; /* constant */
+    os_thread unjoined;               /* the last thread to depart, which joins the one before */
+    struct os_attributes *attributes; /* constant */
 };
 
 /* False for NULL, and for a pool inherited through fork(), whose locks may be held for ever. */

@@ -5,7 +5,6 @@
 void thread_introduce(const bobbin_pool *pool, const char *suffix)
 {
     os_name_thread(pool_name(pool), suffix);
-    os_profile_adopt(pool->profile);
     os_heavy_fence_check();
 }
 

@@ -55,8 +55,8 @@ static void timekeeper_sleep_and_unlock(bobbin_pool *pool, int64_t until)
 static void *timekeeper_main(void *subject)
 {
     bobbin_pool *pool = subject;
+    os_attributes_adopt(pool->attributes, true);
     thread_introduce(pool, "timer");
-    os_profile_keep_time();
     this_thread()->keeps_time_for = pool;
 
     pool_lock(pool);
@@ -89,7 +89,7 @@ bool timekeeper_start(bobbin_pool *pool)
     keeper->alarm = (struct event){0};
     keeper->wakes_at = DEADLINE_PASSED;
     wheel_init(&keeper->wheel, os_now());
-    if (!os_thread_start(&keeper->thread, pool->config.stack_size, timekeeper_main, pool)) {
+    if (!os_thread_start(&keeper->thread, pool->attributes, timekeeper_main, pool)) {
         os_free(keeper);
         return false;
     }

@@ -107,8 +107,8 @@ static void worker_introduce(const struct worker *worker)
 {
     char number[sizeof "4294967295"];
     (void)snprintf(number, sizeof number, "%u", worker->index);
+    os_attributes_adopt(worker->pool->attributes, false);
     thread_introduce(worker->pool, number);
-    os_profile_adopt_signals(worker->pool->profile);
 }
 
 static void *worker_main(void *subject)
@@ -152,7 +152,7 @@ bool worker_start(bobbin_pool *pool, const struct slot *first_task)
         store_relaxed(&worker->activity, ACTIVITY_BUSY);
     }
     worker_enlist(worker);
-    if (!os_thread_start(&worker->thread, pool->config.stack_size, worker_main, worker)) {
+    if (!os_thread_start(&worker->thread, pool->attributes, worker_main, worker)) {
         list_remove(&worker->in_roster);
         os_free(worker);
         return false;

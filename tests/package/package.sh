@@ -93,7 +93,7 @@ test_fetch_content_builds_only_the_library() {
     git -C remote -c user.name=test -c user.email=test@example.invalid commit --quiet -m test
 
     build_consumer -DBOBBIN_URL="file://$PWD/remote"
-    expect_equal "$(find build/_deps/bobbin-build -name '*.o' | wc -l)" 1
+    expect_equal "$(find build/_deps/bobbin-build -name '*.o' | wc -l)" 2
     if grep -E '^(CMAKE_CXX_COMPILER|PKG_CONFIG_EXECUTABLE):' build/CMakeCache.txt; then
         fail "it looked for more than a C compiler"
     fi

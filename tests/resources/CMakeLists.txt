@@ -1,10 +1,7 @@
-# A copy of the static library that calls support/supply.c for memory and threads. The linker's
-# --wrap would count, and starve, the test framework too.
-set(renames malloc calloc realloc aligned_alloc free pthread_create pthread_join pthread_detach)
-list(TRANSFORM renames REPLACE "^(.+)$" "--redefine-sym=\\1=supply_\\1")
+# A copy of the static library, with support/supply.c under it.
 set(archive ${CMAKE_CURRENT_BINARY_DIR}/libbobbin_supplied.a)
 add_custom_command(OUTPUT ${archive} DEPENDS bobbin_static VERBATIM
-    COMMAND ${CMAKE_OBJCOPY} ${renames} $<TARGET_FILE:bobbin_static> ${archive})
+    COMMAND ${CMAKE_OBJCOPY} ${BOBBIN_SUPPLY_RENAMES} $<TARGET_FILE:bobbin_static> ${archive})
 
 bobbin_test(resources SOURCES footprint.c groups.c no_threads.c observe.c parallel.c shortage.c
             ${archive} LIBRARY ${archive} LIBRARIES groups_team parallel_work)

@@ -22,11 +22,11 @@ ROOT = Path(__file__).resolve().parents[2]
 # A statement that calls a function with one of these words in its name is a wake-up.
 WAKING_WORDS = (
     "wake|signal|tell|summon|recall|settle|give_turn|announce|interrupt_cancelled"
-    "|beacon_set|update_beacon|start_threads"
+    "|notifier_set|update_notifier|start_threads"
 )
 # Despite their names, these wake nobody, or only as a part of what they do.
 OTHER_CALLS = re.compile(
-    r"adopt_signals|tell_group_of_start|settle_takers|settle_out_of_hand|signal_watchers"
+    r"tell_group_of_start|settle_takers|settle_out_of_hand|signal_watchers"
 )
 WAKE_UP = re.compile(
     rf"^ +(?P<text>(?P<call>[\w>-]*(?:{WAKING_WORDS})\w*|worker_start)\((?P<first>[^,;]*)[^;]*\)"
@@ -34,7 +34,7 @@ WAKE_UP = re.compile(
     re.MULTILINE,
 )
 # Every wake-up comes down to one of these, so no use of them may escape the pattern above.
-PRIMITIVE = re.compile(r"^ .*\b(os_wake_\w+|os_beacon_set|event_signal)\(", re.MULTILINE)
+PRIMITIVE = re.compile(r"^ .*\b(os_wake_\w+|os_notifier_set|event_signal)\(", re.MULTILINE)
 # The comment may stand above an `if` or a `for` that the wake-up is the body of.
 EXCUSE = re.compile(
     r"/\* Only (for speed|as a safeguard):((?!\*/).)*\*/\s*((if|for) [^\n]*\s*)?$", re.DOTALL

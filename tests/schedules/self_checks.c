@@ -46,7 +46,7 @@ static void leak_a_pool(void *unused)
 static void leak_a_descriptor(void *unused)
 {
     (void)unused;
-    os_beacon_open();
+    os_notifier_open();
 }
 
 static const struct mistake {

@@ -12,3 +12,11 @@ target_compile_definitions(test_support PUBLIC _GNU_SOURCE
 )
 target_link_libraries(test_support PUBLIC Threads::Threads ${CMAKE_DL_LIBS}
                                    PRIVATE bobbin_warnings)
+
+# Options for objcopy that make a copy of the library call supply.c for memory and threads. The
+# linker's --wrap would count, and starve, the test framework too.
+set(renames malloc calloc realloc aligned_alloc free munmap madvise
+            pthread_create pthread_join pthread_detach)
+list(TRANSFORM renames REPLACE "^(.+)$" "--redefine-sym=\\1=supply_\\1")
+set(BOBBIN_SUPPLY_RENAMES ${renames} --redefine-sym=mmap=supply_mmap
+                          --redefine-sym=mmap64=supply_mmap64 PARENT_SCOPE)

@@ -19,12 +19,13 @@ void supply_limit(resource kind, long grants);
 /* Returns how many requests were refused since supply_limit. */
 long supply_restore(resource kind);
 
-/* Bytes, with the allocator's rounding and a word of its bookkeeping for each block. */
+/* Bytes, with the allocator's rounding and a word of its bookkeeping for each block. Mapped
+ * memory counts as far as it is resident. */
 size_t memory_in_use(void);
 size_t memory_peak(void);
 /* Threads that were started, and have been neither joined nor detached. */
 long threads_unjoined(void);
-/* Fails unless both are 0. */
+/* Fails unless both are 0, and nothing is mapped. */
 void expect_nothing_left(void);
 
 #define EXPECT_MEMORY_UNDER(used, limit) expect_under(SITE(#used), (used), (limit))

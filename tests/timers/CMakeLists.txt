@@ -1,11 +1,10 @@
 # The library again, with clock.c in place of its clock and futex, and support/supply.c under it.
 set(sources ${BOBBIN_SOURCES})
 list(FILTER sources EXCLUDE REGEX "/os/(clock|[a-z]+/futex)\\.c$")
-set(renames malloc aligned_alloc realloc free pthread_create pthread_join pthread_detach)
-list(TRANSFORM renames REPLACE "^(.+)$" "\\1=supply_\\1")
 add_library(bobbin_virtual STATIC ${sources})
 target_link_libraries(bobbin_virtual PUBLIC bobbin_internal PRIVATE test_support)
-target_compile_definitions(bobbin_virtual PRIVATE ${renames})
+add_custom_command(TARGET bobbin_virtual POST_BUILD VERBATIM
+    COMMAND ${CMAKE_OBJCOPY} ${BOBBIN_SUPPLY_RENAMES} $<TARGET_FILE:bobbin_virtual>)
 set_target_properties(bobbin_virtual PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 bobbin_test(timers

@@ -1,8 +1,9 @@
 /* How many CPUs the caller can use. */
+#include "os/linux/cpu_count.h"
+
 #include "os/cancellation.h"
 #include "os/linux/cgroup.h"
-
-#include <bobbin/base.h>
+#include "os/os.h"
 
 #include <errno.h>
 #include <sched.h>
@@ -38,15 +39,38 @@ static unsigned cpu_count_allowed(void)
     return count > 0 ? (unsigned)count : 1;
 }
 
-unsigned bobbin_cpu_count(void)
+/* Finding the quota opens several files, which would be most of the cost of making a pool. So it is
+ * kept, in the low half of a word whose high half is the tenth of a second in which it was read. */
+static ATOMIC(uint64_t) cached_quota;
+
+static uint32_t cache_period(void)
+{
+    return (uint32_t)(os_stopwatch() / BOBBIN_MS(100)) + 1;
+}
+
+static unsigned read_cpu_quota(void)
 {
     int saved_errno = errno;
     int cancel_state = cancellation_suspend();
-
-    unsigned allowed = cpu_count_allowed();
     unsigned quota = cgroup_cpu_limit("");
-
     cancellation_restore(cancel_state);
     errno = saved_errno;
+
+    store_relaxed(&cached_quota, (uint64_t)cache_period() << 32 | quota);
+    return quota;
+}
+
+unsigned recent_cpu_quota(void)
+{
+    uint64_t cached = load_relaxed(&cached_quota);
+    return cached >> 32 == cache_period() ? (uint32_t)cached : read_cpu_quota();
+}
+
+unsigned bobbin_cpu_count(void)
+{
+    int saved_errno = errno;
+    unsigned allowed = cpu_count_allowed();
+    errno = saved_errno;
+    unsigned quota = read_cpu_quota();
     return quota < allowed ? quota : allowed;
 }

@@ -1,4 +1,4 @@
-/* Beacons, and files that keep nothing. */
+/* Notifiers, and files that keep nothing. */
 #include "machine/machine.h"
 
 #include "os/os.h"
@@ -12,8 +12,8 @@ enum {
 typedef enum {
     CLOSED,
     OPEN_FILE,
-    UNLIT_BEACON,
-    LIT_BEACON
+    QUIET_NOTIFIER,
+    READABLE_NOTIFIER
 } descriptor_state;
 
 static descriptor_state descriptors[MOST_DESCRIPTORS];
@@ -44,21 +44,21 @@ void descriptors_expect_closed(void)
         EXPECT_EQ(descriptors[number], CLOSED);
 }
 
-int os_beacon_open(void)
+int os_notifier_open(void)
 {
-    return open_descriptor(UNLIT_BEACON);
+    return open_descriptor(QUIET_NOTIFIER);
 }
 
-void os_beacon_set(int beacon, bool lit)
+void os_notifier_set(int notifier, bool readable)
 {
-    descriptor_state *state = in_use(beacon);
-    EXPECT_EQ(*state, lit ? UNLIT_BEACON : LIT_BEACON);
-    *state = lit ? LIT_BEACON : UNLIT_BEACON;
+    descriptor_state *state = in_use(notifier);
+    EXPECT_EQ(*state, readable ? QUIET_NOTIFIER : READABLE_NOTIFIER);
+    *state = readable ? READABLE_NOTIFIER : QUIET_NOTIFIER;
 }
 
-bool beacon_is_lit(int beacon)
+bool notifier_is_readable(int notifier)
 {
-    return *in_use(beacon) == LIT_BEACON;
+    return *in_use(notifier) == READABLE_NOTIFIER;
 }
 
 int os_file_create(const char *path)

@@ -12,7 +12,7 @@ enum {
 };
 
 /* Each allocation follows a dead line, which ends with its size. */
-static OWN_LINE unsigned char heap[HEAP_SIZE];
+static _Alignas(OS_PAGE_SIZE) unsigned char heap[HEAP_SIZE];
 static bool is_live[HEAP_SIZE];
 static size_t used, live_allocations;
 
@@ -44,18 +44,29 @@ void heap_expect_empty(void)
     used = 0;
 }
 
-void *os_allocate(size_t size)
+static size_t round_up(size_t size, size_t unit)
+{
+    return (size + unit - 1) / unit * unit;
+}
+
+static void *allocate_aligned(size_t size, size_t alignment)
 {
     if (machine_refuses(MEMORY))
         return NULL;
-    unsigned char *memory = heap + used + LINE_SIZE;
-    used += (size / LINE_SIZE + 2) * LINE_SIZE;
+    size_t start = round_up(used + LINE_SIZE, alignment);
+    unsigned char *memory = heap + start;
+    used = round_up(start + size + 1, LINE_SIZE);
     if (used >= HEAP_SIZE)
         scheduler_fail("the threads never stop allocating");
     memcpy(memory - sizeof size, &size, sizeof size);
     memset(liveness_of(memory), true, size);
     live_allocations++;
     return memset(memory, JUNK, size);
+}
+
+void *os_allocate(size_t size)
+{
+    return allocate_aligned(size, LINE_SIZE);
 }
 
 void *os_allocate_lines(size_t size)
@@ -84,4 +95,25 @@ void os_free(void *memory)
     memset(liveness_of(memory), false, size_of(memory));
     memset(memory, JUNK, size_of(memory));
     live_allocations--;
+}
+
+void *os_pages_map(size_t size)
+{
+    EXPECT(size > 0 && size % OS_PAGE_SIZE == 0);
+    void *pages = allocate_aligned(size, OS_PAGE_SIZE);
+    return pages ? memset(pages, 0, size) : NULL;
+}
+
+void os_pages_unmap(void *pages, size_t size)
+{
+    EXPECT_EQ(size, size_of(pages));
+    os_free(pages);
+}
+
+void os_pages_discard(void *pages, size_t size)
+{
+    scheduler_step(STEP_ACT);
+    EXPECT(heap_owns(pages) && ((uintptr_t)pages | size) % OS_PAGE_SIZE == 0);
+    heap_check(pages, size);
+    memset(pages, JUNK, size);
 }

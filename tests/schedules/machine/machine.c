@@ -105,35 +105,45 @@ unsigned bobbin_cpu_count(void)
     return machine.cpus;
 }
 
-unsigned os_profile_cpus(const struct os_profile *profile)
-{
-    heap_check(profile, 1);
-    return machine.cpus;
-}
-
 bool os_cpu_exists(int cpu)
 {
     return (unsigned)cpu < machine.cpus;
 }
 
-struct os_profile *os_profile_capture(const bobbin_config *config)
+struct os_attributes {
+    size_t stack_size;
+};
+
+struct os_attributes *os_attributes_capture(const bobbin_config *config)
 {
-    return os_allocate(1 + config->ncpus);
+    struct os_attributes *attributes = os_allocate(sizeof *attributes);
+    if (attributes)
+        attributes->stack_size = config->stack_size ? config->stack_size : OS_DEFAULT_STACK_SIZE;
+    return attributes;
 }
 
-void os_profile_adopt(const struct os_profile *profile)
+void os_attributes_free(struct os_attributes *attributes)
 {
-    heap_check(profile, 1);
+    os_free(attributes);
 }
 
-void os_profile_adopt_signals(const struct os_profile *profile)
+unsigned os_attributes_cpus(const struct os_attributes *attributes)
 {
-    heap_check(profile, 1);
+    heap_check(attributes, sizeof *attributes);
+    return machine.cpus;
 }
 
-void os_profile_keep_time(void)
+size_t os_attributes_stack_size(const struct os_attributes *attributes)
 {
+    heap_check(attributes, sizeof *attributes);
+    return attributes->stack_size;
+}
+
+void os_attributes_adopt(const struct os_attributes *attributes, bool timer_thread)
+{
+    (void)timer_thread;
     scheduler_step(STEP_ACT);
+    heap_check(attributes, sizeof *attributes);
 }
 
 void os_name_thread(const char *name, const char *suffix)

@@ -57,7 +57,7 @@ bool heap_owns(const void *address);
 void heap_check(const void *address, size_t size);
 void heap_expect_empty(void);
 
-bool beacon_is_lit(int beacon);
+bool notifier_is_readable(int notifier);
 void descriptors_expect_closed(void);
 
 #endif

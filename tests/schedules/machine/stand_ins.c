@@ -35,7 +35,7 @@ int __wrap_sched_yield(void)
 int __wrap_poll(struct pollfd *watched, nfds_t count, int timeout)
 {
     EXPECT(count == 1 && timeout == 0);
-    return beacon_is_lit(watched->fd);
+    return notifier_is_readable(watched->fd);
 }
 
 int64_t __wrap_monotonic_now(void)

@@ -89,15 +89,37 @@ void os_guard(void (*body)(void *), void (*on_exit)(void *), void *arg)
 }
 
 /* The new thread may run before `*thread` is set, as POSIX allows. */
-bool os_thread_start(os_thread *thread, size_t stack_size, void *(*entry)(void *), void *arg)
+bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void *arg)
 {
-    (void)stack_size;
     if (machine_refuses(THREADS))
         return false;
     started++;
     unjoined++;
     *thread = (os_thread)thread_start(entry, arg);
     return true;
+}
+
+bool os_thread_start(os_thread *thread, const struct os_attributes *attributes,
+                     void *(*entry)(void *), void *arg)
+{
+    heap_check(attributes, 1);
+    return os_thread_start_inheriting(thread, entry, arg);
+}
+
+os_thread os_thread_self(void)
+{
+    return (os_thread)self;
+}
+
+void os_thread_detach(os_thread thread)
+{
+    simulated_thread *other = (simulated_thread *)thread;
+    scheduler_step(STEP_ACT);
+    EXPECT(!other->detached);
+    other->detached = true;
+    if (other->ended)
+        free(other);
+    unjoined--;
 }
 
 void os_thread_join(os_thread thread)

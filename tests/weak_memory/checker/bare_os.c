@@ -14,25 +14,27 @@ unsigned bobbin_cpu_count(void)
 }
 
 /* On one, workers never spin. */
-unsigned os_profile_cpus(const struct os_profile *profile)
+unsigned os_attributes_cpus(const struct os_attributes *attributes)
 {
     return checker_choose(4) == 0 ? 1 : 2;
 }
 
-struct os_profile *os_profile_capture(const bobbin_config *config)
+struct os_attributes *os_attributes_capture(const bobbin_config *config)
 {
     return os_allocate(1);
 }
 
-void os_profile_adopt(const struct os_profile *profile)
+void os_attributes_free(struct os_attributes *attributes)
 {
+    os_free(attributes);
 }
 
-void os_profile_adopt_signals(const struct os_profile *profile)
+size_t os_attributes_stack_size(const struct os_attributes *attributes)
 {
+    return OS_DEFAULT_STACK_SIZE;
 }
 
-void os_profile_keep_time(void)
+void os_attributes_adopt(const struct os_attributes *attributes, bool timer_thread)
 {
 }
 
@@ -50,13 +52,13 @@ void os_thread_exit(void)
     abort();
 }
 
-int os_beacon_open(void)
+int os_notifier_open(void)
 {
     errno = ENOSYS;
     return -1;
 }
 
-void os_beacon_set(int beacon, bool lit)
+void os_notifier_set(int notifier, bool readable)
 {
 }
 

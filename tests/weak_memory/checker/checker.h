@@ -26,6 +26,7 @@ void checker_fail(const char *why, struct site site);
 unsigned checker_choose(unsigned limit);
 
 unsigned checker_start(void *(*entry)(void *), void *arg);
+unsigned checker_self(void);
 /* A thread that joins itself is detached. */
 void checker_join(unsigned thread);
 void checker_yield(void);
@@ -56,6 +57,8 @@ void checker_heavy_fence(struct site site);
 /* memory.cpp */
 
 void *checker_allocate(size_t size);
+/* Has the next allocation start at a multiple of that. */
+void checker_align_heap(size_t alignment);
 size_t checker_size_of(const void *memory);
 void checker_free(void *memory);
 

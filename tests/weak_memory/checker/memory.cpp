@@ -134,6 +134,12 @@ void *checker_allocate(size_t size)
     return memset(memory, 0xA5, size);
 }
 
+void checker_align_heap(size_t alignment)
+{
+    heap_used += -reinterpret_cast<uintptr_t>(heap.data() + heap_used) % alignment;
+    RL_ASSERT(heap_used < heap.size());
+}
+
 size_t checker_size_of(const void *memory)
 {
     auto offset = static_cast<size_t>(static_cast<const char *>(memory) - heap.data());

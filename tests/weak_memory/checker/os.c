@@ -41,6 +41,24 @@ void os_free(void *memory)
         checker_free(memory);
 }
 
+void *os_pages_map(size_t size)
+{
+    checker_align_heap(OS_PAGE_SIZE);
+    return os_allocate_lines(size);
+}
+
+void os_pages_unmap(void *pages, size_t size)
+{
+    (void)size;
+    os_free(pages);
+}
+
+/* As a write, it races with any use that is not ordered against it. */
+void os_pages_discard(void *pages, size_t size)
+{
+    memset(pages, 0xA5, size);
+}
+
 UNCHECKED int64_t os_now(void)
 {
     return now += BOBBIN_US(5);
@@ -122,11 +140,28 @@ os_thread model_start(void *(*entry)(void *), void *arg)
     return checker_start(thread_main, thread_new(entry, arg));
 }
 
-bool os_thread_start(os_thread *thread, size_t stack_size, void *(*entry)(void *), void *arg)
+bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void *arg)
 {
-    (void)stack_size;
     *thread = model_start(entry, arg);
     return true;
+}
+
+bool os_thread_start(os_thread *thread, const struct os_attributes *attributes,
+                     void *(*entry)(void *), void *arg)
+{
+    (void)attributes;
+    return os_thread_start_inheriting(thread, entry, arg);
+}
+
+os_thread os_thread_self(void)
+{
+    return checker_self();
+}
+
+/* A run ends when all its threads have, joined or not. */
+void os_thread_detach(os_thread thread)
+{
+    (void)thread;
 }
 
 void os_thread_join(os_thread thread)

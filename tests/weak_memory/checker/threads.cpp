@@ -170,6 +170,11 @@ unsigned checker_start(void *(*entry)(void *), void *arg)
     return threads_started++;
 }
 
+unsigned checker_self()
+{
+    return static_cast<unsigned>(current().thread - threads.data());
+}
+
 void checker_join(unsigned thread)
 {
     if (current().thread == &threads[thread])

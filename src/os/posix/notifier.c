@@ -13,27 +13,27 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#define FIFO_NAME "/beacon"
+#define FIFO_NAME "/notifier"
 
 /* `path` is a template for a private folder, and has room for FIFO_NAME after it. */
-static int beacon_open_nameless(char *path)
+static int notifier_open_nameless(char *path)
 {
     if (!mkdtemp(path))
         return -1;
     char *folder_end = path + strlen(path);
     memcpy(folder_end, FIFO_NAME, sizeof FIFO_NAME);
     bool made = mkfifo(path, S_IRUSR | S_IWUSR) == 0;
-    int beacon = made ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
+    int notifier = made ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
 
     int error = errno;
     unlink(path);
     *folder_end = '\0';
     rmdir(path);
     errno = error;
-    return beacon;
+    return notifier;
 }
 
-int os_beacon_open(void)
+int os_notifier_open(void)
 {
     const char *parent = os_trusted_setting("TMPDIR");
     char path[PATH_MAX];
@@ -44,17 +44,17 @@ int os_beacon_open(void)
         return -1;
     }
     int cancel_state = cancellation_suspend();
-    int beacon = beacon_open_nameless(path);
+    int notifier = notifier_open_nameless(path);
     cancellation_restore(cancel_state);
-    return beacon;
+    return notifier;
 }
 
-void os_beacon_set(int beacon, bool lit)
+void os_notifier_set(int notifier, bool readable)
 {
     char byte = 0;
     int cancel_state = cancellation_suspend();
     /* Neither call waits, and the state is known, so neither fails. */
-    ssize_t moved = lit ? write(beacon, &byte, 1) : read(beacon, &byte, 1);
+    ssize_t moved = readable ? write(notifier, &byte, 1) : read(notifier, &byte, 1);
     (void)moved;
     cancellation_restore(cancel_state);
 }

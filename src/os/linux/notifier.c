@@ -8,13 +8,13 @@
 /* This goes around libc, whose read and write are cancellation points. Neither can fail on a
  * counter that only moves between 0 and 1. */
 
-int os_beacon_open(void)
+int os_notifier_open(void)
 {
     return eventfd(0, EFD_CLOEXEC | EFD_NONBLOCK);
 }
 
-void os_beacon_set(int beacon, bool lit)
+void os_notifier_set(int notifier, bool readable)
 {
     uint64_t count = 1;
-    syscall(lit ? SYS_write : SYS_read, beacon, &count, sizeof count);
+    syscall(readable ? SYS_write : SYS_read, notifier, &count, sizeof count);
 }
