@@ -7,6 +7,7 @@
 #include <stdio.h>
 
 #define ROW "%c %7s %10s %9s %10s %9s"
+#define NAME_ROW "%9s %10s %12s %8s  "
 
 enum {
     LONGEST_BAR = 26
@@ -28,9 +29,32 @@ static void print_recorded(const recording *past, const tuning *result)
                tell_waits(result->recorded.mean_wait_s, result->recorded.p99_wait_s).text);
     print_fact("Replayed", tell_waits(replayed->mean_wait_s, replayed->p99_wait_s).text);
     sentence notes[MOST_TUNING_NOTES];
-    size_t note_count = story_of_doubts(past, result, notes);
+    size_t note_count = story_of_notes(past, result, notes);
     for (size_t i = 0; i < note_count; i++)
         print_fact("Note", notes[i].text);
+}
+
+static void print_names(const recording *past, const tuning *result)
+{
+    print_heading("By name");
+    printf("%s" NAME_ROW "name%s\n", ink_code(INK_FAINT), "tasks", "mean wait", "mean length",
+           "blocked", ink_code(INK_PLAIN));
+    for (size_t i = 0; i < result->by_name.count; i++) {
+        const name_totals *tasks = &result->by_name.names[i];
+        printf(NAME_ROW, format_count(tasks->ran).text,
+               format_seconds(name_mean_wait_s(tasks)).text,
+               format_seconds(name_mean_duration_s(tasks)).text,
+               word_of("%.0f%%", 100 * name_blocked_share(tasks)).text);
+        print_plain(stdout, tasks->name == OTHER_NAMES
+                                ? "all others"
+                                : format_quoted(past->names[tasks->name]).text);
+        printf("\n");
+    }
+    sentence hold_up = story_of_hold_up(past, result);
+    if (hold_up.text[0]) {
+        printf("\n");
+        print_wrapped(printf("  "), hold_up.text);
+    }
 }
 
 static void print_trial(const trial *pool, bool is_advised, double worst_p99_s)
@@ -63,9 +87,14 @@ static void print_trade_off(const tuning *result)
 void print_tuning(const recording *past, const tuning *result)
 {
     print_recorded(past, result);
-    print_trade_off(result);
+    if (result->by_name.count > 1)
+        print_names(past, result);
+    if (!result->withheld)
+        print_trade_off(result);
     print_heading("Advice");
     print_wrapped(printf("  "), story_of_advice(result).text);
+    if (result->withheld)
+        return;
     print_heading("In C");
     printf("%s", code_of_pool(&result->settings).text);
 }

@@ -1,13 +1,15 @@
 #include "model/demand.h"
 
+#include "model/retries.h"
+
 #include <stdlib.h>
 
 /* Runs with less of the CPU time than this are too few to speak for the others. */
-#define LEAST_WITNESS_SHARE 0.1
+#define LEAST_SAMPLE_SHARE 0.1
 
 /* For a trace that did not measure stalls. A run that never slept was only ever slowed by the want
- * of a CPU, so such runs tell by how much the computing of the others was stretched. */
-static double stretch_of(const recording *past)
+ * of a CPU, so such runs tell by how much the computing of the others was slowed. */
+static double slowdown_of(const recording *past)
 {
     double all_cpu_time = 0, cpu_time = 0, duration = 0;
     for (size_t i = 0; i < past->count; i++) {
@@ -18,57 +20,53 @@ static double stretch_of(const recording *past)
         cpu_time += entry->slept ? 0 : (double)entry->cpu_time;
         duration += entry->slept ? 0 : (double)entry->duration;
     }
-    return cpu_time > LEAST_WITNESS_SHARE * all_cpu_time ? duration / cpu_time : 1;
+    return cpu_time > LEAST_SAMPLE_SHARE * all_cpu_time ? duration / cpu_time : 1;
 }
 
 /* Time spent waiting for a CPU must not pass for blocking, or it would call for more threads. */
-static int64_t blocked_time(const recorded *entry, double stretch)
+static int64_t blocked_time(const recorded *entry, double slowdown)
 {
-    double blocked = (double)(entry->duration - entry->stalled) - stretch * (double)entry->cpu_time;
+    double blocked =
+        (double)(entry->duration - entry->stalled) - slowdown * (double)entry->cpu_time;
     return blocked > 0 ? (int64_t)blocked : 0;
 }
 
-static arrival arrival_of(const recorded *entry, int64_t blocked)
+static void add_runs(const recording *past, const recording_totals *totals, demand_kind kind,
+                     const int64_t *arrivals, demand *load)
 {
-    return (arrival){.at = entry->at - (entry->wait == UNKNOWN_WAIT ? 0 : entry->wait),
-                     .duration = entry->cpu_time + blocked,
-                     .computing = entry->cpu_time,
-                     .priority = entry->priority};
-}
-
-/* What a worker ran in the middle of a task is already part of that task's time. */
-static bool is_own_run(const recorded *entry)
-{
-    return entry->kind == RECORDED_RUN && (!entry->nested || entry->lane >= FIRST_CALLER_LANE);
-}
-
-static void add_runs(const recording *past, const recording_totals *totals, demand *load)
-{
-    double stretch = totals->has_sleeps && totals->stalled_share == 0 ? stretch_of(past) : 1;
+    double slowdown = totals->has_sleeps && totals->stalled_share == 0 ? slowdown_of(past) : 1;
     for (size_t i = 0; i < past->count; i++) {
         const recorded *entry = &past->entries[i];
-        if (!is_own_run(entry))
+        if (!recorded_is_own_run(entry))
             continue;
-        bool may_have_slept = entry->slept || !recording_tells_sleep_apart(totals);
-        load->tasks[load->count++] =
-            arrival_of(entry, may_have_slept ? blocked_time(entry, stretch) : 0);
+        arrival task = {.at = arrivals ? arrivals[i] : recorded_arrival(entry),
+                        .duration = entry->duration,
+                        .priority = entry->priority};
+        if (kind != DEMAND_AS_TIMED) {
+            bool may_have_slept = entry->slept || !recording_tells_sleep_apart(totals);
+            task.computing = entry->cpu_time;
+            task.duration = task.computing + (may_have_slept ? blocked_time(entry, slowdown) : 0);
+        }
+        load->tasks[load->count++] = task;
     }
 }
 
-/* They never ran, so each borrows the length of a run. The stride is prime, so that the lenders are
- * spread over the whole recording, and none lends twice before all have. */
-static void add_turned_away(const recording *past, demand *load)
+/* They never ran, so each borrows the length of a run. The stride is prime, so that the samples are
+ * spread over the whole recording, and none is used twice before all have been. */
+static void add_turned_away(const recording *past, const int64_t *arrivals, demand *load)
 {
     const size_t stride = 1000000007, runs = load->count;
-    size_t lender = 0;
+    size_t sample = 0;
     for (size_t i = 0; i < past->count && runs > 0; i++) {
         const recorded *entry = &past->entries[i];
-        if (entry->kind != RECORDED_REFUSAL && entry->kind != RECORDED_LOSS)
+        load->retries += arrivals[i] == RETRIED;
+        if (arrivals[i] == RETRIED ||
+            (entry->kind != RECORDED_REFUSAL && entry->kind != RECORDED_LOSS))
             continue;
-        lender = (lender + stride) % runs;
-        arrival task = arrival_of(entry, 0);
-        task.duration = load->tasks[lender].duration;
-        task.computing = load->tasks[lender].computing;
+        sample = (sample + stride) % runs;
+        arrival task = load->tasks[sample];
+        task.at = arrivals[i];
+        task.priority = entry->priority;
         load->tasks[load->count++] = task;
     }
 }
@@ -111,13 +109,25 @@ static void rank_priorities(demand *load)
     }
 }
 
-bool demand_of(const recording *past, const recording_totals *totals, demand *load)
+static bool add_tasks(const recording *past, const recording_totals *totals, demand_kind kind,
+                      demand *load)
+{
+    int64_t *arrivals = kind == DEMAND_OFFERED ? first_attempts(past) : NULL;
+    if (kind == DEMAND_OFFERED && !arrivals)
+        return false;
+    add_runs(past, totals, kind, arrivals, load);
+    if (arrivals)
+        add_turned_away(past, arrivals, load);
+    free(arrivals);
+    return true;
+}
+
+bool demand_of(const recording *past, const recording_totals *totals, demand_kind kind,
+               demand *load)
 {
     *load = (demand){.tasks = malloc(past->count * sizeof *load->tasks)};
-    if (!load->tasks)
+    if (!load->tasks || !add_tasks(past, totals, kind, load))
         return false;
-    add_runs(past, totals, load);
-    add_turned_away(past, load);
     if (past->settings.pool.order == BOBBIN_PRIORITY)
         rank_priorities(load);
     qsort(load->tasks, load->count, sizeof *load->tasks, by_time);

@@ -30,6 +30,23 @@ typedef struct {
     bool slept, nested;
 } recorded;
 
+static inline int64_t recorded_arrival(const recorded *entry)
+{
+    return entry->at - (entry->wait == UNKNOWN_WAIT ? 0 : entry->wait);
+}
+
+/* With any wait for a CPU that the trace did not measure. */
+static inline int64_t recorded_blocked(const recorded *entry)
+{
+    return entry->duration - entry->cpu_time - entry->stalled;
+}
+
+/* What a worker ran in the middle of a task is already part of that task's time. */
+static inline bool recorded_is_own_run(const recorded *entry)
+{
+    return entry->kind == RECORDED_RUN && (!entry->nested || entry->lane >= FIRST_CALLER_LANE);
+}
+
 /* Zeroed, it is empty. It owns what it points to. */
 typedef struct {
     char *pool_name;
@@ -54,11 +71,13 @@ void recording_free(recording *past);
 typedef struct {
     uint64_t ran, steals, refused, dropped, unwanted;
     uint64_t untimed;     /* runs whose wait is unknown */
+    uint64_t helped;      /* runs inside another task, which was waiting for them or for room */
     int64_t end;          /* of the last entry */
     unsigned workers;     /* the most there were */
     double cpu_use;       /* the share of the CPUs that tasks used while any ran */
     bool has_sleeps;      /* some run is known to have slept */
     double stalled_share; /* of the runs' time; 0 if it was not measured */
+    double stolen_share;  /* of the same: forks, and shares of loops */
     double mean_wait_s, p99_wait_s;
 } recording_totals;
 

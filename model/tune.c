@@ -1,5 +1,6 @@
 #include "model/tune.h"
 
+#include "model/contention.h"
 #include "model/demand.h"
 
 #include <math.h>
@@ -10,6 +11,9 @@
 /* With no target: how busy the threads may be, and how far from the best the response. */
 #define MOST_UTILIZATION 0.75
 #define MOST_RESPONSE_OVER_BEST 1.1
+/* Two mean waits agree within this factor, and what it can take to wake a thread. */
+#define MOST_WAIT_RATIO 2
+#define WAKE_UP_S 0.001
 
 enum {
     /* More than two bisections, the growth and the trade-off can need. */
@@ -87,7 +91,7 @@ static bool is_enough(const tuning *result, const trial *pool)
         return pool->figures.p99_wait_s <= seconds_of((double)result->goal.p99_wait);
     return pool->figures.utilization <= MOST_UTILIZATION &&
            pool->figures.mean_response_s <=
-               MOST_RESPONSE_OVER_BEST * result->ceiling.figures.mean_response_s;
+               MOST_RESPONSE_OVER_BEST * result->most_useful.figures.mean_response_s;
 }
 
 static unsigned at_most(unsigned value, unsigned limit)
@@ -105,7 +109,7 @@ static unsigned most_threads(const recording *past, const tuning *result)
     return (unsigned)fmin(round(per_cpu * result->goal.cpus), MOST_TUNED_THREADS);
 }
 
-static trial find_ceiling(search *state, unsigned most)
+static trial find_most_useful(search *state, unsigned most)
 {
     trial pool = try_size(state, at_most(state->result->goal.cpus, most));
     while (pool.threads < most && !cannot_improve(state->result, &pool))
@@ -127,7 +131,8 @@ static unsigned trade_off_step(const trial *advised)
     return (unsigned)fmax(least, 2 * idle_threads / TRADE_OFF_STEPS);
 }
 
-/* Even steps on both sides of the advice. They pass the ceiling, to show that nothing is gained. */
+/* Even steps on both sides of the advice. They pass the most useful size, to show that nothing is
+ * gained. */
 static void trace_trade_off(search *state)
 {
     tuning *result = state->result;
@@ -136,7 +141,7 @@ static void trace_trade_off(search *state)
     unsigned first = advised - step * at_most((advised - 1) / step, TRADE_OFF_STEPS / 2);
     for (unsigned i = 0; i <= TRADE_OFF_STEPS; i++) {
         unsigned threads = first + i * step;
-        if (threads <= at_most(result->ceiling.threads + 2 * step, MOST_TUNED_THREADS))
+        if (threads <= at_most(result->most_useful.threads + 2 * step, MOST_TUNED_THREADS))
             result->trials[result->trial_count++] = try_size(state, threads);
     }
 }
@@ -152,20 +157,24 @@ static settings advised_settings(const recording *past, const trial *advised)
     return all;
 }
 
+/* Forks and loops are not replayed, and spread over as many CPUs as they have threads. */
+static trial with_room_to_steal(search *state, trial pool)
+{
+    const tuning *result = state->result;
+    bool splits = result->recorded.stolen_share > NOTABLE_SHARE;
+    return splits && pool.threads < result->goal.cpus
+               ? try_size(state, at_most(result->goal.cpus, MOST_TUNED_THREADS))
+               : pool;
+}
+
 static bool advise(const recording *past, search *state)
 {
     tuning *result = state->result;
-    const demand *load = &state->load;
-    if (load->count == 0)
-        return fail(state->error, "the trace has no task to replay, only parts of unfinished ones");
-    if (!demand_replay(load, &past->settings.pool, past->cpus, &result->as_recorded, state->error))
-        return false;
-    result->replayed = load->count;
-    result->mean_duration_s = seconds_of(load->busy / (double)load->count);
-    result->computing_share = load->busy > 0 ? load->computing / load->busy : 0;
-
-    result->ceiling = find_ceiling(state, most_threads(past, result));
-    result->advised = smallest(state, is_enough, result->ceiling.threads);
+    trial most_useful = find_most_useful(state, most_threads(past, result));
+    result->most_useful = with_room_to_steal(state, most_useful);
+    trial fewest = smallest(state, is_enough, most_useful.threads);
+    result->advised = with_room_to_steal(state, fewest);
+    result->is_for_steals = result->advised.threads > fewest.threads;
     result->meets_target =
         result->goal.p99_wait == NO_TARGET || is_enough(result, &result->advised);
     result->settings = advised_settings(past, &result->advised);
@@ -173,15 +182,88 @@ static bool advise(const recording *past, search *state)
     return !state->failed;
 }
 
+static bool out_of_memory(sentence *error)
+{
+    return fail(error, "there is no memory to replay the trace");
+}
+
+static bool replay_recorded_pool(const recording *past, const tuning *result, demand_kind kind,
+                                 figures *replayed, sentence *error)
+{
+    /* These tasks all ran, so a replay that is a little off must not turn any away. */
+    bobbin_config pool = past->settings.pool;
+    if (pool.policy != BOBBIN_POLICY_CALLER_RUNS)
+        pool.policy = BOBBIN_POLICY_BLOCK;
+    demand load;
+    bool succeeded = (demand_of(past, &result->recorded, kind, &load) || out_of_memory(error)) &&
+                     demand_replay(&load, &pool, past->cpus, replayed, error);
+    free(load.tasks);
+    return succeeded;
+}
+
+/* A difference that is small beside the length of a task does not matter. */
+static bool agrees_with_recording(const tuning *result, const figures *replayed)
+{
+    double one = result->recorded.mean_wait_s, other = replayed->mean_wait_s;
+    return fmax(one, other) <=
+           MOST_WAIT_RATIO * fmin(one, other) + WAKE_UP_S + NOTABLE_SHARE * result->mean_duration_s;
+}
+
+/* A busy machine is no reason to withhold, if it alone explains the difference. */
+static bool check_agreement(const recording *past, tuning *result, sentence *error)
+{
+    figures replayed = result->as_recorded;
+    if (!agrees_with_recording(result, &replayed) &&
+        result->recorded.stalled_share > NOTABLE_SHARE &&
+        !replay_recorded_pool(past, result, DEMAND_AS_TIMED, &replayed, error))
+        return false;
+    if (!agrees_with_recording(result, &replayed))
+        result->withheld = WITHHELD_MISMATCH;
+    return true;
+}
+
+/* Sets `withheld` if a replay would mislead. Tasks that fill the CPUs take turns with no lock. */
+static bool check_replay(const recording *past, tuning *result, sentence *error)
+{
+    const recording_totals *totals = &result->recorded;
+    bool is_contended = false;
+    if (totals->cpu_use < 1 - LEAST_SPARE_CPU) {
+        bool has_names = result->by_name.count > 1;
+        if (!find_contention(past, ANY_NAME, &is_contended) ||
+            (has_names && !is_contended &&
+             !find_contention(past, result->by_name.names[0].name, &is_contended)))
+            return out_of_memory(error);
+    }
+    if (is_contended)
+        result->withheld = WITHHELD_CONTENTION;
+    else if (totals->helped > totals->ran / 2)
+        result->withheld = WITHHELD_NESTING;
+    return result->withheld || check_agreement(past, result, error);
+}
+
+static bool describe_load(const demand *load, tuning *result, sentence *error)
+{
+    if (load->count == 0)
+        return fail(error, "the trace has no task to replay, only parts of unfinished ones");
+    result->replayed = load->count;
+    result->retries = load->retries;
+    result->mean_duration_s = seconds_of(load->busy / (double)load->count);
+    result->computing_share = load->busy > 0 ? load->computing / load->busy : 0;
+    return true;
+}
+
 bool tune(const recording *past, tuning_goal goal, tuning *result, sentence *error)
 {
     *result = (tuning){.goal = goal};
     search state = {.config = past->settings.pool, .result = result, .error = error};
     state.config.queue_capacity = BOBBIN_UNBOUNDED;
-    if (!recording_add_up(past, &result->recorded) ||
-        !demand_of(past, &result->recorded, &state.load))
-        return fail(error, "there is no memory to replay the trace");
-    bool succeeded = advise(past, &state);
+    if (!recording_add_up(past, &result->recorded) || !breakdown_of(past, &result->by_name))
+        return out_of_memory(error);
+    bool succeeded =
+        replay_recorded_pool(past, result, DEMAND_SERVED, &result->as_recorded, error) &&
+        (demand_of(past, &result->recorded, DEMAND_OFFERED, &state.load) || out_of_memory(error)) &&
+        describe_load(&state.load, result, error) && check_replay(past, result, error) &&
+        (result->withheld || advise(past, &state));
     free(state.load.tasks);
     return succeeded;
 }

@@ -1,9 +1,6 @@
 /* A tuning in plain words, for the command and the page alike. */
 #include "model/tune.h"
 
-/* Of the tasks' time. */
-#define NOTABLE_SHARE 0.1
-
 sentence story_of_recording(const recording *past, const tuning *result)
 {
     return sentence_of("%s ran in %s on %s. A task takes %s on average, %.0f%% of it computing",
@@ -13,54 +10,99 @@ sentence story_of_recording(const recording *past, const tuning *result)
                        format_seconds(result->mean_duration_s).text, 100 * result->computing_share);
 }
 
-static sentence tell_ceiling(const tuning *result)
+static sentence tell_most_useful(const tuning *result)
 {
-    if (result->ceiling.figures.max_wait_s == 0)
+    if (result->most_useful.figures.max_wait_s == 0)
         return sentence_of("With that many, no task waits.");
-    if (result->ceiling.threads == MOST_TUNED_THREADS)
+    if (result->most_useful.threads == MOST_TUNED_THREADS)
         return sentence_of("No larger pool was tried.");
     return sentence_of("The work is then bound by the %s: more threads would only move the wait "
                        "from the queue to the CPUs.",
                        format_amount(result->goal.cpus, "CPU").text);
 }
 
+static sentence tell_withheld(const tuning *result)
+{
+    if (result->withheld == WITHHELD_CONTENTION)
+        return sentence_of("Cannot advise: the tasks wait for each other, as on a mutex, so more "
+                           "threads would only wait too. Shorten the part that they do one at a "
+                           "time, or measure a few sizes and use bobbin fit.");
+    if (result->withheld == WITHHELD_NESTING)
+        return sentence_of("Cannot advise: the tasks wait for each other, and most ran inside "
+                           "another, which a replay cannot follow. Measure a few sizes and use "
+                           "bobbin fit.");
+    return sentence_of(
+        "Cannot advise: the replay is far from the recording, with a mean wait of %s against %s. "
+        "%s",
+        format_seconds(result->as_recorded.mean_wait_s).text,
+        format_seconds(result->recorded.mean_wait_s).text,
+        result->recorded.mean_wait_s > result->as_recorded.mean_wait_s
+            ? "Something that the trace does not show held tasks back, such as a group's limit, a "
+              "pause, a resize, a busy machine, or the cost of tracing tasks of a few microseconds."
+            : "The pool did more at once than its first settings allow, as after a resize.");
+}
+
 sentence story_of_advice(const tuning *result)
 {
+    if (result->withheld)
+        return tell_withheld(result);
     word threads = format_amount(result->advised.threads, "thread");
     int64_t target = result->goal.p99_wait;
     if (!result->meets_target)
         return sentence_of("A p99 wait of %s cannot be met. The best is %s, with %s. %s",
                            format_duration(target, IN_UNITS).text,
                            format_seconds(result->advised.figures.p99_wait_s).text, threads.text,
-                           tell_ceiling(result).text);
+                           tell_most_useful(result).text);
+    if (result->is_for_steals)
+        return sentence_of("Use %s, one for each CPU: the tasks split into forks or loops, which "
+                           "spread over all of them.",
+                           threads.text);
     if (target != NO_TARGET)
         return sentence_of("Use %s: the fewest with a p99 wait of at most %s.", threads.text,
                            format_duration(target, IN_UNITS).text);
-    if (result->advised.threads == result->ceiling.threads)
-        return sentence_of("Use %s. %s", threads.text, tell_ceiling(result).text);
+    if (result->advised.threads == result->most_useful.threads)
+        return sentence_of("Use %s. %s", threads.text, tell_most_useful(result).text);
     return sentence_of("Use %s: the fewest that are busy at most 75%% of the time, with a mean "
                        "response within 10%% of the best.",
                        threads.text);
+}
+
+sentence story_of_hold_up(const recording *past, const tuning *result)
+{
+    if (!result->by_name.has_hold_up)
+        return (sentence){""};
+    const name_totals *quick = &result->by_name.names[result->by_name.quick];
+    const name_totals *slow = &result->by_name.names[result->by_name.slow];
+    word slow_name = format_quoted(past->names[slow->name]);
+    sentence story = sentence_of("%s tasks take %s, but wait %s behind %s tasks, which take %s. ",
+                                 format_quoted(past->names[quick->name]).text,
+                                 format_seconds(name_mean_duration_s(quick)).text,
+                                 format_seconds(name_mean_wait_s(quick)).text, slow_name.text,
+                                 format_seconds(name_mean_duration_s(slow)).text);
+    if (name_blocked_share(slow) > 0.5 && result->withheld != WITHHELD_CONTENTION)
+        sentence_add(&story, "Those mostly block, so give the pool more threads.");
+    else
+        sentence_add(&story,
+                     "More threads would not run those sooner, so put %s in a group with a "
+                     "limit that leaves a thread free.",
+                     slow_name.text);
+    return story;
 }
 
 static bool held_submitters_back(const recording *past, const tuning *result)
 {
     const bobbin_config *pool = &past->settings.pool;
     const figures *replayed = &result->as_recorded;
+    if (result->retries > 0)
+        return true;
     if (pool->queue_capacity == 0 && replayed->wait_probability == 0)
         return false;
     return (pool->policy == BOBBIN_POLICY_BLOCK || pool->policy == BOBBIN_POLICY_CALLER_RUNS) &&
            replayed->longest_queue >= (double)pool->queue_capacity;
 }
 
-/* By a factor of two, and by more than it takes to wake a thread. */
-static bool replay_falls_short(const tuning *result)
-{
-    return result->recorded.mean_wait_s > 2 * result->as_recorded.mean_wait_s + 0.001;
-}
-
-size_t story_of_doubts(const recording *past, const tuning *result,
-                       sentence notes[MOST_TUNING_NOTES])
+size_t story_of_notes(const recording *past, const tuning *result,
+                      sentence notes[MOST_TUNING_NOTES])
 {
     const recording_totals *totals = &result->recorded;
     size_t count = 0;
@@ -71,11 +113,16 @@ size_t story_of_doubts(const recording *past, const tuning *result,
             format_amount(past->lost_events, "event").text,
             format_duration(totals->end, IN_UNITS).text,
             format_duration(past->duration, IN_UNITS).text);
-    if (totals->refused + totals->dropped > 0)
+    if (result->retries > 0)
         notes[count++] = sentence_of(
-            "The pool refused %s and dropped %s. They are replayed too, with the lengths of tasks "
+            "%s seem%s to have been retried, so each such task counts once, "
+            "from its first attempt.",
+            format_amount(result->retries, "refused submit").text, result->retries == 1 ? "s" : "");
+    if (totals->refused - result->retries + totals->dropped > 0)
+        notes[count++] = sentence_of(
+            "The pool refused %s and dropped %s. They count as load, with the lengths of tasks "
             "that ran.",
-            format_amount(totals->refused, "submit").text,
+            format_amount(totals->refused - result->retries, "submit").text,
             format_amount(totals->dropped, "task").text);
     if (totals->unwanted > 0)
         notes[count++] = sentence_of("Not replayed: %s cancelled, invalid or ended by a shutdown.",
@@ -99,9 +146,9 @@ size_t story_of_doubts(const recording *past, const tuning *result,
     else if (!recording_tells_sleep_apart(totals) && result->computing_share < 1 - NOTABLE_SHARE)
         notes[count++] = sentence_of("This trace cannot tell blocking from waiting for a CPU. Both "
                                      "count as blocking, so record on a quiet machine.");
-    if (replay_falls_short(result))
+    if (past->settings.pool.max_threads == 1 && result->advised.threads > 1)
         notes[count++] = sentence_of(
-            "The real waits were much longer than the replay's, so expect more than is predicted. "
-            "Tasks of a few microseconds, a pause, a resize or a busy machine can cause that.");
+            "The pool has one thread, so its tasks run one at a time and in order. With more they "
+            "overlap and may end out of order: first check that nothing relies on either.");
     return count;
 }

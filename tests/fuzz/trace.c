@@ -8,12 +8,15 @@
 
 static void check_advice(const recording *past, const tuning *result)
 {
-    sentence doubts[MOST_TUNING_NOTES];
+    sentence notes[MOST_TUNING_NOTES];
+    REQUIRE(story_of_recording(past, result).text[0] && story_of_advice(result).text[0]);
+    REQUIRE(story_of_notes(past, result, notes) <= MOST_TUNING_NOTES);
+    REQUIRE(result->by_name.has_hold_up == (story_of_hold_up(past, result).text[0] != '\0'));
+    if (result->withheld)
+        return;
     REQUIRE(result->advised.threads >= 1 && result->advised.threads <= MOST_TUNED_THREADS);
     REQUIRE(isfinite(result->advised.figures.mean_wait_s));
     REQUIRE(result->trial_count >= 1 && result->trial_count <= MOST_TRIALS);
-    REQUIRE(story_of_recording(past, result).text[0] && story_of_advice(result).text[0]);
-    REQUIRE(story_of_doubts(past, result, doubts) <= MOST_TUNING_NOTES);
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size)

@@ -10,5 +10,6 @@ target_link_options(virtual_load PRIVATE LINKER:--wrap=pthread_create,--wrap=os_
 
 set(command "BOBBIN=$<TARGET_FILE:bobbin_command>")
 bobbin_add_shell_tests(reading.sh "${command}")
+bobbin_add_shell_tests(names.sh "${command}")
 bobbin_add_shell_tests(advice.sh "${command}" "VIRTUAL_LOAD=$<TARGET_FILE:virtual_load>"
                        "CC=${CMAKE_C_COMPILER}" "INCLUDE_DIR=${PROJECT_SOURCE_DIR}/include")

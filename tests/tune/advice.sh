@@ -103,7 +103,8 @@ test_the_most_useful_pool_is_the_first_with_no_wait() {
 
 test_no_pool_above_the_limit_is_tried() {
     trace_rounds 1 1000000 1
-    jq '.traceEvents = [range(20) as $_ | .traceEvents[] | .tdur = 0]' trace.json >burst.json
+    jq '.traceEvents = [range(20) as $thread | .traceEvents[] | .tdur = 0 | .tid += $thread]
+        | .otherData += {core_threads: 20, max_threads: 20}' trace.json >burst.json
     expect_json '.trade_off[-1].threads == 10000 and (.advice | test("No larger pool"))' \
         tune burst.json --p99 1ms
 }
@@ -120,11 +121,108 @@ test_a_full_queue_that_blocks_is_noted() {
     expect_json 'any(.notes[]; test("held the submitters back")) | not' tune "$here/version1.json"
 }
 
-test_waits_that_the_replay_cannot_explain_are_noted() {
+# expect_withheld REASON TRACE
+expect_withheld() {
+    expect_json ".withheld and (.advice | test(\"^Cannot advise.*$1\"))
+        and ([.code, .threads, .trade_off] | all(. == null))" tune "$2"
+    expect_text 'Cannot advise' tune "$2"
+    ! grep -q 'config\|Trade-off' output || fail "it prints a configuration"
+}
+
+test_waits_that_the_replay_cannot_explain_get_no_advice() {
     trace_rounds 2 1000 9999
-    expect_json '.notes == []' tune trace.json
+    expect_json '.notes == [] and .withheld == false' tune trace.json
     jq '.traceEvents[] |= (.ts += 1e6 | .args.wait += 1e6)' trace.json >paused.json
-    expect_json 'any(.notes[]; test("real waits were much longer"))' tune paused.json
+    expect_withheld 'far from the recording.*a pause' paused.json
+    trace_rounds 8 10000 1
+    jq '.otherData += {core_threads: 2, max_threads: 2}' trace.json >resized.json
+    expect_withheld 'far from the recording.*did more at once' resized.json
+}
+
+test_a_limited_group_gets_no_advice() {
+    "$VIRTUAL_LOAD" 32 unbounded fifo trace.json limit
+    expect_withheld "a group's limit" trace.json
+}
+
+test_a_busy_machine_does_not_excuse_other_waits() {
+    trace_rounds 16 40000 1
+    jq '.traceEvents[] |= (.args.stalled = 38950 | .ts += 1e7 | .args.wait += 1e7)' trace.json \
+        >paused.json
+    expect_withheld 'far from the recording' paused.json
+}
+
+# trace_mutex TDUR: 8 workers each hold a mutex for 1 ms a task, and compute for TDUR of that.
+trace_mutex() {
+    trace_rounds 8 1000 1
+    jq --argjson tdur "$1" '.traceEvents |= [to_entries[] | .key as $turn | .value
+        | ([$turn - 7, 0] | max * 1000) as $start
+        | . + {ts: $start, dur: (($turn + 1) * 1000 - $start), tdur: $tdur} | .args.wait = $start]' \
+        trace.json >mutex.json
+}
+
+test_tasks_that_share_a_mutex_get_no_advice() {
+    trace_mutex 1000
+    expect_withheld 'as on a mutex' mutex.json
+    trace_mutex 10
+    expect_withheld 'as on a mutex' mutex.json
+    # They end just as evenly, but the first are no quicker than the rest.
+    jq '.traceEvents[:8] |= map(.dur as $dur | .ts = $dur - 8000 | .dur = 8000)' mutex.json \
+        >staggered.json
+    expect_json '.threads > 8' tune staggered.json
+}
+
+test_tasks_that_run_inside_each_other_get_no_advice() {
+    trace_rounds 2 1000 9999
+    jq '.traceEvents[2:][].args.nested = true' trace.json >nested.json
+    expect_withheld 'wait for each other' nested.json
+}
+
+test_forks_get_a_thread_for_each_cpu() {
+    trace_rounds 2 1000 9999
+    jq '.traceEvents = [.traceEvents[0], .traceEvents[1] + {cat: "steal"}]' trace.json >forks.json
+    expect_json '.threads == 2 and (.advice | test("one for each CPU"))' tune forks.json
+    expect_json '.threads == 16 and any(.trade_off[]; .threads == 16)' tune forks.json --cpus 16
+}
+
+test_retries_are_not_new_load() {
+    local queue
+    for queue in 0 4; do
+        "$VIRTUAL_LOAD" 4 "$queue" fifo trace.json retry
+        expect_json '.recorded.refused > 1000 and .recorded.retried == .recorded.refused
+            and .replayed.tasks == 1000 and .threads > 4
+            and (.replayed.mean_wait_s - .recorded.mean_wait_s | fabs) < 0.003' tune trace.json
+    done
+    expect_text 'refused submits seem to have been retried' tune trace.json
+}
+
+# trace_refusals TIMES: one worker runs a task of 10 ms every 10 ms, and submits are refused at
+# those microseconds after each start.
+trace_refusals() {
+    trace_rounds 1 10000 1
+    jq ".traceEvents |= map(.args.wait = 0 | ., {ph: \"i\", name: \"refuse\", ts: (.ts + ($1))})" \
+        trace.json >refusals.json
+}
+
+test_a_submitter_that_spins_is_retrying() {
+    trace_refusals 'range(9950; 10000; 10)'
+    expect_json '.replayed.tasks == 641' tune refusals.json
+}
+
+test_paced_or_bursty_refusals_are_new_load() {
+    local times
+    for times in 'range(2000; 10000; 2000)' 'range(1; 5)' '500, 501, 502, 503'; do
+        trace_refusals "$times"
+        expect_json '.recorded.retried == 0 and .replayed.tasks == 3200' tune refusals.json
+    done
+}
+
+test_widening_one_thread_comes_with_a_warning() {
+    local warns='any(.notes[]; test("one at a time and in order"))'
+    trace_rounds 1 1000 9999
+    expect_json ".threads == 2 and $warns" tune trace.json
+    expect_json ".threads == 1 and ($warns | not)" tune trace.json --cpus 1
+    trace_rounds 2 10000 1
+    expect_json ".threads > 2 and ($warns | not)" tune trace.json
 }
 
 test_the_code_compiles() {
