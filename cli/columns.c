@@ -183,7 +183,7 @@ static double largest_count(const layout *found, size_t column)
  * come first, unless the values say otherwise. */
 static bool find_unnamed(layout *found, sentence *error)
 {
-    size_t *columns = found->columns, spares[ROLE_COUNT + 1], count = 0;
+    size_t *columns = found->columns, spares[ROLE_COUNT + 1] = {0}, count = 0;
     role first = columns[ROLE_THREADS] == NO_COLUMN ? ROLE_THREADS : ROLE_THROUGHPUT;
     size_t wanted = columns[ROLE_THREADS] == columns[ROLE_THROUGHPUT] ? 2 : 1;
     if (columns[first] != NO_COLUMN)
@@ -204,8 +204,9 @@ static bool find_unnamed(layout *found, sentence *error)
                                    : ": either column could be the threads",
                     flags[first], wanted == 2 ? " and --throughput-column" : "");
     bool is_swapped = isnan(left) && !isnan(right);
-    for (size_t i = 0; i < wanted; i++)
-        columns[first + i] = spares[is_swapped ? 1 - i : i];
+    columns[first] = spares[is_swapped];
+    if (wanted == 2)
+        columns[ROLE_THROUGHPUT] = spares[!is_swapped];
     return true;
 }
 

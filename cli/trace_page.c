@@ -21,6 +21,20 @@ static void put_runs(json *out, const recording *past)
     json_close_array(out);
 }
 
+/* They were in the queue too, until they were discarded, expired or cancelled. */
+static void put_drops(json *out, const recording *past)
+{
+    json_open_array(out, "drops");
+    for (size_t i = 0; i < past->count; i++) {
+        const recorded *entry = &past->entries[i];
+        if ((entry->kind == RECORDED_LOSS || entry->kind == RECORDED_UNWANTED) && entry->wait > 0) {
+            json_integer(out, NULL, recorded_arrival(entry));
+            json_integer(out, NULL, entry->at);
+        }
+    }
+    json_close_array(out);
+}
+
 /* The recorded pool, to plot beside the others. A trace does not measure these as a replay does. */
 static void put_replay(json *out, const tuning *result)
 {
@@ -45,6 +59,7 @@ bool trace_page_append(FILE *page, const recording *past, const tuning *result, 
         json_string(out, NULL, past->names[i]);
     json_close_array(out);
     put_runs(out, past);
+    put_drops(out, past);
     json_close_object(out);
     json_finish(out);
     (void)fputs("</script>\n", page);

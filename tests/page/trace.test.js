@@ -40,6 +40,34 @@ pageTest("the trade-off agrees with bobbin tune", async (reader, page) => {
   assert.equal(await reader.fragment(), "v=1&view=tune");
 });
 
+pageTest("advice that is withheld has a reason, and no pool", async (reader, page) => {
+  await reader.openTrace(traceOf([{ name: "late", tid: 1, ts: 1e6, dur: 9, args: { wait: 1e6 } }]));
+  await reader.press("Tune");
+  assert.match(await reader.text(".advice"), /^Cannot advise: the replay is far/);
+  assert.equal(await page.locator("pre, [data-figure=Threads]").count(), 0);
+});
+
+pageTest("figures are given by name, with who waits behind whom", async (reader, page) => {
+  await reader.openTrace(
+    traceOf([
+      { name: "query", tid: 1, ts: 0, dur: 50000, args: { wait: 0 } },
+      { name: "render", tid: 1, ts: 50000, dur: 1000, args: { wait: 40000 } },
+    ]),
+  );
+  await page.getByRole("row", { name: "render 1 40 ms 1 ms" }).waitFor();
+  assert.match(await reader.text("[aria-label='By name'] .caveat"), /'render'.*behind 'query'/);
+});
+
+pageTest("the queue's length counts tasks that were later dropped", async (reader, page) => {
+  const dropped = Array.from({ length: 20 }, (_, index) => {
+    const args = { wait: 5000, status: "discarded" };
+    return { ph: "i", name: "drop", tid: 0, ts: 5001 + index, dur: 0, args };
+  });
+  const slow = { name: "slow", tid: 1, ts: 0, dur: 9000, args: { wait: 0 } };
+  await reader.openTrace(traceOf([slow, ...dropped]));
+  await page.getByRole("img", { name: "Tasks waiting: the highest value is 20" }).waitFor();
+});
+
 pageTest("a link's settings are not ignored by a trace's view", async (reader) => {
   await reader.openTrace(FIXTURE);
   await reader.follow("v=1&demo=grow");

@@ -8,14 +8,27 @@ export interface Trial {
   mean_response_s: number;
 }
 
-/** What `bobbin tune --json` prints, and the runs. Its own figures are the advised pool's. */
-export interface Trace extends Trial {
-  cpus: number;
+export interface NameFigures {
+  /** Null for all the names that are not listed. */
+  name: string | null;
+  ran: number;
+  mean_wait_s: number;
+  mean_duration_s: number;
+}
+
+/** Its own figures are the advised pool's. */
+interface Advice extends Trial {
+  withheld: false;
   meets_target: boolean;
-  advice: string;
   code: string;
-  notes: string[];
   trade_off: Trial[];
+}
+
+interface Findings {
+  cpus: number;
+  advice: string;
+  diagnosis?: string;
+  notes: string[];
   recorded: {
     pool: string;
     summary: string;
@@ -27,6 +40,7 @@ export interface Trace extends Trial {
     elapsed_s: number;
     mean_wait_s: number;
     p99_wait_s: number;
+    tasks: NameFigures[];
   };
   /** The recorded pool, replayed. */
   as_recorded: Pick<Trial, "threads" | "utilization" | "mean_response_s">;
@@ -36,7 +50,13 @@ export interface Trace extends Trial {
    * wait (negative if there is none to show), its thread's `tid`, and the index of its name.
    */
   runs: number[];
+  /** Two numbers for each task that waited and never ran: the nanoseconds when it came and went. */
+  drops: number[];
 }
+
+/** What `bobbin tune --json` prints, and the runs. */
+export type Trace = AdvisedTrace | (Findings & { withheld: true });
+export type AdvisedTrace = Findings & Advice;
 
 export function embeddedTrace(): Trace | undefined {
   const text = document.getElementById("trace")?.textContent;

@@ -36,20 +36,20 @@ function namedRows(threads: Threads): [Row, string][] {
   });
 }
 
-/** How many tasks had arrived and not yet started. Both lists are in order. */
-function queueOf(arrivals: ArrayLike<number>, starts: number[]): Activity["queue"] {
-  const times = new Float64Array(2 * starts.length);
+/** How many tasks had arrived, and not yet left to start or be dropped. Both lists are in order. */
+function queueOf(arrivals: Float64Array, departures: Float64Array): Activity["queue"] {
+  const times = new Float64Array(2 * departures.length);
   const lengths = new Float64Array(times.length);
-  for (let arrived = 0, started = 0; started < starts.length;) {
-    const step = arrived + started;
-    const arrives = arrived < arrivals.length && arrivals[arrived] <= starts[started];
-    times[step] = arrives ? arrivals[arrived++] : starts[started++];
-    lengths[step] = arrived - started;
+  for (let arrived = 0, left = 0; left < departures.length;) {
+    const step = arrived + left;
+    const arrives = arrived < arrivals.length && arrivals[arrived] <= departures[left];
+    times[step] = arrives ? arrivals[arrived++] : departures[left++];
+    lengths[step] = arrived - left;
   }
   return { times, lengths };
 }
 
-export function activityOf({ runs, names }: Trace): Activity {
+export function activityOf({ runs, drops, names }: Trace): Activity {
   const threads: Threads = new Map();
   const [arrivals, times, waits, bars]: number[][] = [[], [], [], []];
   const homes: Row[] = [];
@@ -68,13 +68,18 @@ export function activityOf({ runs, names }: Trace): Activity {
     bars.push(row.starts.length - 1);
     homes.push(row);
   }
+  const departures = [...times];
+  for (let at = 0; at < drops.length; at += 2) {
+    arrivals.push(drops[at] / SECOND);
+    departures.push(drops[at + 1] / SECOND);
+  }
   const rows = namedRows(threads);
   const places = new Map(rows.map(([row], index) => [row, index]));
   return {
     lanes: rows.map(
       ([row, name]) => new Lane(name, { ...row, label: (bar) => names[row.names[bar]] }),
     ),
-    queue: queueOf(Float64Array.from(arrivals).sort(), times),
+    queue: queueOf(Float64Array.from(arrivals).sort(), Float64Array.from(departures).sort()),
     started: { times, waits, bars, lanes: homes.map((row) => places.get(row) ?? 0) },
   };
 }

@@ -10,7 +10,8 @@ import { CodeCard } from "../code";
 import { box, card, caveats, element, figures } from "../dom";
 import { count, type Format, percent, seconds, threads } from "../format";
 import type { View, ViewKind } from "../view";
-import { embeddedTrace, type Trace, type Trial } from "./data";
+import { type AdvisedTrace, embeddedTrace, type Trace, type Trial } from "./data";
+import { nameCards } from "./names";
 import { activityOf } from "./runs";
 
 function fixedView(viewport: Viewport, ...cards: HTMLElement[]): View {
@@ -39,7 +40,14 @@ function recording(trace: Trace): View {
     ...caveats(...trace.notes),
   );
   const { timeline, queue, waits } = charts;
-  return fixedView(time, card("Recorded", summary), timeline.root, queue.root, waits.root);
+  return fixedView(
+    time,
+    card("Recorded", summary),
+    ...nameCards(trace),
+    timeline.root,
+    queue.root,
+    waits.root,
+  );
 }
 
 /** The recorded pool. Its waits are as measured, and the rest as replayed. */
@@ -47,7 +55,7 @@ function recordedPool({ recorded, as_recorded }: Trace): Trial {
   return { ...as_recorded, mean_wait_s: recorded.mean_wait_s, p99_wait_s: recorded.p99_wait_s };
 }
 
-function tradeOff(trace: Trace, size: Viewport): HTMLElement[] {
+function tradeOff(trace: AdvisedTrace, size: Viewport): HTMLElement[] {
   const [trials, recorded] = [trace.trade_off, recordedPool(trace)];
   const pools = [recorded, ...trials].sort((one, other) => one.threads - other.threads);
   const noteOn = (pool: Trial): string =>
@@ -90,6 +98,10 @@ function comparison(trace: Trace): string {
 
 function tuning(trace: Trace): View {
   const size = new Viewport(true);
+  if (trace.withheld) {
+    const reason = element("p", { class: "advice caveat" }, trace.advice);
+    return fixedView(size, card("Advice", box("summary", reason, ...caveats(...trace.notes))));
+  }
   const code = new CodeCard();
   code.show(trace.code);
   const summary = box(
