@@ -43,10 +43,10 @@ function recording(trace: Trace): View {
   return fixedView(
     time,
     card("Recorded", summary),
-    ...nameCards(trace),
     timeline.root,
     queue.root,
     waits.root,
+    ...nameCards(trace),
   );
 }
 
