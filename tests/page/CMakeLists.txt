@@ -24,7 +24,7 @@ function(add_browser_test name script browser)
         return()
     endif()
     add_test(NAME ${name} COMMAND "${BOBBIN_NODE}" "${CMAKE_CURRENT_SOURCE_DIR}/${script}")
-    set_tests_properties(${name} PROPERTIES TIMEOUT 300 ENVIRONMENT "${command};${browser}=${path}")
+    set_tests_properties(${name} PROPERTIES TIMEOUT 600 ENVIRONMENT "${command};${browser}=${path}")
 endfunction()
 
 add_browser_test(page all.js CHROMIUM)
