@@ -1,6 +1,6 @@
 cmake_minimum_required(VERSION 3.21)
 
-# The header is the one place that states the version.
+# The header states the version.
 file(STRINGS include/bobbin/base.h version_line REGEX "^#define BOBBIN_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version_line}")
 project(bobbin VERSION ${version} DESCRIPTION "A thread pool for C" LANGUAGES C)

@@ -47,6 +47,12 @@ set_target_properties(bobbin PROPERTIES
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
 )
 
+if(NOT APPLE)
+    set(symbols ${PROJECT_SOURCE_DIR}/cmake/symbols.map)
+    target_link_options(bobbin PRIVATE LINKER:--version-script=${symbols})
+    set_target_properties(bobbin PROPERTIES LINK_DEPENDS ${symbols})
+endif()
+
 # Never built. It lists each source alone in compile_commands.json, for clang-tidy and editors.
 if(PROJECT_IS_TOP_LEVEL AND CMAKE_EXPORT_COMPILE_COMMANDS)
     add_library(bobbin_each_file OBJECT EXCLUDE_FROM_ALL ${BOBBIN_SOURCES})

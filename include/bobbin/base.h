@@ -6,8 +6,14 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/** The version of these headers. Before 1.0, a minor version may change the interface. */
-#define BOBBIN_VERSION "0.1.0"
+/** The version of these headers, as text and in parts. */
+#define BOBBIN_VERSION "0.2.0"
+#define BOBBIN_VERSION_MAJOR 0
+#define BOBBIN_VERSION_MINOR 2
+#define BOBBIN_VERSION_PATCH 0
+
+/** The same as one number, for `#if`: 1.2.3 is 1002003. */
+#define BOBBIN_VERSION_NUMBER 2000
 
 #ifdef __cplusplus
 #define BOBBIN_API extern "C" __attribute__((visibility("default")))
@@ -15,7 +21,22 @@
 #define BOBBIN_API extern __attribute__((visibility("default")))
 #endif
 
-/** What a call answers, and how a task ends. */
+/* C++17 cannot name the fields in an initializer, so a short struct often gets a list of them all.
+ * This keeps -Wextra from asking for the private one too. */
+#if defined(__cplusplus) && __cplusplus >= 201402L
+#define BOBBIN_ZEROED_ = {}
+#else
+#define BOBBIN_ZEROED_
+#endif
+
+/** BOBBIN_VERSION of the library that is running, which may be later than that of the headers. The
+ * string is static. */
+BOBBIN_API const char *bobbin_version(void);
+
+/** Its BOBBIN_VERSION_NUMBER. */
+BOBBIN_API int bobbin_version_number(void);
+
+/** What a call answers, and how a task ends. A later version may add more. */
 typedef enum {
     BOBBIN_OK = 0,        /**< The call succeeded, or the task ran and returned 0. */
     BOBBIN_FAILED,        /**< The task ran and returned an error. */

@@ -6,7 +6,10 @@
  * Every call is thread-safe, and none is async-signal-safe. One that can fail returns a
  * bobbin_status: the library never aborts, exits or prints. Any call that returns a status answers
  * BOBBIN_INVALID for a NULL pool, future or group, unless it says otherwise. Times are nanoseconds;
- * write them with BOBBIN_MS and its like. */
+ * write them with BOBBIN_MS and its like.
+ *
+ * Structs end with private room for the fields of later versions, which must be zero. So give one
+ * an initializer, such as `{.run = work}`, or start from a preset. */
 #ifndef BOBBIN_BOBBIN_H
 #define BOBBIN_BOBBIN_H
 

@@ -8,6 +8,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <cstring>
 #include <exception>
 #include <memory>
 #include <new>
@@ -257,6 +258,9 @@ bobbin_status send(bobbin_pool *to, Argument argument, const options &how, rhyth
     task.period = beat.period;
     task.repeat = beat.kind;
     task.timeout = how.timeout.nanoseconds;
+    /* The room for later fields, and any that have been made from it. */
+    constexpr std::size_t filled = offsetof(bobbin_task, timeout) + sizeof task.timeout;
+    std::memset(reinterpret_cast<char *>(&task) + filled, 0, sizeof task - filled);
     bobbin_status status = bobbin_submit(to, &task, handle);
     if (status != BOBBIN_OK)
         argument.callable.unload();

@@ -18,7 +18,7 @@ typedef enum {
 } bobbin_collect;
 
 /** What kind of group to make. Zero is the default for every field. */
-typedef struct {
+typedef struct bobbin_group_config {
     /** At most this many tasks are queued or running at once, `done` included; 0 is no limit. The
      * rest are held, take no place in the pool's queue, and enter it past its bound if need be. All
      * start in submission order, whatever the pool's order. */
@@ -32,6 +32,7 @@ typedef struct {
     bobbin_collect collect;
     /** Any ending but BOBBIN_OK cancels the group. */
     bool cancel_on_error;
+    void *reserved_[3] BOBBIN_ZEROED_;
 } bobbin_group_config;
 
 /** Makes a group for tasks of `pool`, which it may outlive. `config` may be NULL. The caller owns

@@ -16,18 +16,24 @@ BOBBIN_API bobbin_status bobbin_measure(bobbin_pool *pool, bool on);
 /** Durations, in nanoseconds. Read it with bobbin_percentile. */
 typedef struct {
     uint64_t count;  /**< How many there are. */
-    uint64_t sum;    /**< Their total, which saturates. */
+    uint64_t sum;    /**< Their total, which stops at UINT64_MAX, or 584 years. */
     int64_t longest; /**< The largest of them, exactly. */
     /** How many there are of each length, shortest first. */
     uint64_t buckets[BOBBIN_HISTOGRAM_BUCKETS];
+    /** Their total with no such limit: whole seconds, and the nanoseconds left over. */
+    uint64_t sum_seconds, sum_nanoseconds;
+    uint64_t reserved_[3];
 } bobbin_histogram;
 
 /** The duration that `percent` (0 to 100) of the histogram's do not exceed, to within 4%. 0 if it
  * is empty. */
 BOBBIN_API int64_t bobbin_percentile(const bobbin_histogram *histogram, double percent);
 
-/** The size of an array that a bobbin_status indexes. */
+/** How many statuses these headers have. */
 #define BOBBIN_STATUS_COUNT (BOBBIN_WRONG_PROCESS + 1)
+
+/** The size of an array that a bobbin_status indexes, with room for those of later versions. */
+#define BOBBIN_STATUS_ROOM 32
 
 /** What a pool has measured while bobbin_measure was on. */
 typedef struct {
@@ -44,7 +50,8 @@ typedef struct {
     int64_t longest_running;
     /** These two count whether or not timing is on: tasks that were dropped, by how they ended, and
      * submits that the pool turned away, by what they returned. */
-    uint64_t dropped[BOBBIN_STATUS_COUNT], refused[BOBBIN_STATUS_COUNT];
+    uint64_t dropped[BOBBIN_STATUS_ROOM], refused[BOBBIN_STATUS_ROOM];
+    uint64_t reserved_[16];
 } bobbin_metrics;
 
 /** Fills `*metrics` with a snapshot. A task is in it by the time its future is ready. */
@@ -62,6 +69,7 @@ typedef struct {
     /** How long it has been at it, or 0 while timing is off. For a task that was already running,
      * it counts from when timing was switched on. */
     int64_t busy_for;
+    uint64_t reserved_[4];
 } bobbin_worker_info;
 
 /** Describes up to `capacity` workers, by index, and returns how many there are. */

@@ -58,7 +58,7 @@ BOBBIN_API int bobbin_for(bobbin_pool *pool, size_t begin, size_t end, size_t gr
                           void *arg);
 
 /** How bobbin_reduce turns a range into one value. The operation must be associative. */
-typedef struct {
+typedef struct bobbin_reduction {
     /** Adds a range to `*value`, which starts as a copy of the identity, aligned as malloc does. */
     void (*fold)(void *arg, size_t begin, size_t end, void *value);
     /** Adds `*right` to `*left`. They are neighbours, in order, so it need not commute. */
@@ -71,6 +71,7 @@ typedef struct {
     size_t value_size;
     /** As for bobbin_for. */
     size_t grain;
+    void *reserved_[4] BOBBIN_ZEROED_;
 } bobbin_reduction;
 
 /** Reduces [begin, end) into `*result`, with the same bits for any number of threads and for a NULL
@@ -102,17 +103,29 @@ BOBBIN_API bobbin_status bobbin_reduce(bobbin_pool *pool, size_t begin, size_t e
 #define BOBBIN_THREAD_LOCAL_ __thread
 #endif
 
+/* Programs have this code compiled in, so its symbols name the release in which it last changed. A
+ * library that works another way then fails to link, static or shared. */
+#ifndef BOBBIN_FORK_SYMBOL_
+#define BOBBIN_FORK_SYMBOL_(name) __asm__(BOBBIN_EXPAND_(__USER_LABEL_PREFIX__) #name "0_2")
+#define BOBBIN_EXPAND_(macro) BOBBIN_QUOTE_(macro)
+#define BOBBIN_QUOTE_(text) #text
+#endif
+
 struct bobbin_fork_stack_ {
     bobbin_subtask *newest;
     bobbin_subtask *enough; /* while this is `newest`, bobbin_should_fork is false */
     unsigned tripped;
 };
 
-BOBBIN_API BOBBIN_THREAD_LOCAL_ struct bobbin_fork_stack_ bobbin_forks_;
-BOBBIN_API void bobbin_share_forks_(void) __attribute__((cold));
-BOBBIN_API bool bobbin_reclaim_fork_(bobbin_subtask *subtask) __attribute__((cold));
-BOBBIN_API int bobbin_await_fork_(bobbin_subtask *subtask) __attribute__((cold));
-BOBBIN_API bool bobbin_forks_are_few_(void);
+BOBBIN_API BOBBIN_THREAD_LOCAL_ struct bobbin_fork_stack_
+    bobbin_forks_ BOBBIN_FORK_SYMBOL_(bobbin_forks_);
+BOBBIN_API void bobbin_share_forks_(void) BOBBIN_FORK_SYMBOL_(bobbin_share_forks_)
+    __attribute__((cold));
+BOBBIN_API bool bobbin_reclaim_fork_(bobbin_subtask *subtask)
+    BOBBIN_FORK_SYMBOL_(bobbin_reclaim_fork_) __attribute__((cold));
+BOBBIN_API int bobbin_await_fork_(bobbin_subtask *subtask) BOBBIN_FORK_SYMBOL_(bobbin_await_fork_)
+    __attribute__((cold));
+BOBBIN_API bool bobbin_forks_are_few_(void) BOBBIN_FORK_SYMBOL_(bobbin_forks_are_few_);
 
 BOBBIN_INLINE void bobbin_fork(bobbin_subtask *subtask, bobbin_fn *run, void *arg)
 {

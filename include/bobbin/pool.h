@@ -66,6 +66,7 @@ typedef struct {
     bobbin_policy (*saturated)(void *context, const bobbin_task *task);
     /** Once, after every thread_exit. */
     void (*terminated)(void *context);
+    void *reserved_[5];
 } bobbin_hooks;
 
 /** What kind of pool to make. Start from a preset, such as bobbin_config_default: in a zeroed one,
@@ -104,6 +105,7 @@ typedef struct {
     bool block_signals;
     /** See bobbin_hooks. None is set in a preset. */
     bobbin_hooks hooks;
+    void *reserved_[9];
 } bobbin_config;
 
 /** A thread per CPU, 65,536 places in the queue, BOBBIN_POLICY_BLOCK, keep-alive 60 s. */
@@ -201,6 +203,7 @@ typedef struct {
     uint64_t caller_ran; /**< Run by their submitter, under BOBBIN_POLICY_CALLER_RUNS. */
     uint64_t rejected;   /**< Submits that returned BOBBIN_REJECTED. */
     uint64_t steals;     /**< Forks and shares of loops that another thread took. */
+    uint64_t reserved_[10];
 } bobbin_stats;
 
 /** A snapshot of the counters. A task is counted by the time its future is ready. */

@@ -53,6 +53,7 @@ struct bobbin_task {
      * and is asked to stop if it has. Its `done` or on-cancel call is then made on the pool's timer
      * thread, so a slow one delays other timers. With a period it is BOBBIN_INVALID. */
     int64_t timeout;
+    void *reserved_[4];
 };
 
 /** Submits `run(arg)`, with no future. Answers as bobbin_submit does. */

@@ -19,9 +19,26 @@ int64_t histogram_bucket_floor(size_t bucket)
     return (int64_t)(bucket - shift * STEPS) << shift;
 }
 
-static uint64_t saturating_sum(uint64_t one, uint64_t other)
+static void histogram_add_to_sum(struct histogram *histogram, uint64_t length)
 {
-    return one > UINT64_MAX - other ? UINT64_MAX : one + other;
+    uint64_t low = load_relaxed(&histogram->sum_low);
+    store_relaxed(&histogram->sum_low, low + length);
+    bump_owned(&histogram->sum_high, ((uint32_t)low + length) >> 32);
+}
+
+static void histogram_add_sum_to(struct histogram *histogram, bobbin_histogram *total)
+{
+    const uint64_t second = BOBBIN_SEC(1);
+    uint64_t low = load_relaxed(&histogram->sum_low);
+    uint64_t high = load_relaxed(&histogram->sum_high);
+    high += (uint64_t)(int32_t)((uint32_t)(low >> 32) - (uint32_t)high);
+
+    /* Long division, in digits of 32 bits. */
+    uint64_t rest = ((high % second) << 32 | (uint32_t)low) + total->sum_nanoseconds;
+    total->sum_seconds += ((high / second) << 32) + rest / second;
+    total->sum_nanoseconds = rest % second;
+    bool fits = total->sum_seconds <= (UINT64_MAX - total->sum_nanoseconds) / second;
+    total->sum = fits ? total->sum_seconds * second + total->sum_nanoseconds : UINT64_MAX;
 }
 
 void histogram_add(struct histogram *histogram, int64_t duration)
@@ -29,7 +46,7 @@ void histogram_add(struct histogram *histogram, int64_t duration)
     uint64_t length = duration > 0 ? (uint64_t)duration : 0;
     ATOMIC(uint64_t) *bucket = &histogram->buckets[histogram_bucket(length)];
     bump_owned(bucket, 1);
-    store_relaxed(&histogram->sum, saturating_sum(load_relaxed(&histogram->sum), length));
+    histogram_add_to_sum(histogram, length);
     if (duration > load_relaxed(&histogram->longest))
         store_relaxed(&histogram->longest, duration);
 }
@@ -41,7 +58,7 @@ void histogram_add_to(struct histogram *histogram, bobbin_histogram *total)
         total->buckets[bucket] += count;
         total->count += count;
     }
-    total->sum = saturating_sum(total->sum, load_relaxed(&histogram->sum));
+    histogram_add_sum_to(histogram, total);
     int64_t longest = load_relaxed(&histogram->longest);
     if (longest > total->longest)
         total->longest = longest;

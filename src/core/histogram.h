@@ -9,7 +9,10 @@
 
 /* Start from zero. */
 struct histogram {
-    ATOMIC(uint64_t) sum;
+    /* The sum has 96 bits. These overlap in the middle 32, from which a reader that has them from
+     * different moments can tell how far apart those were. */
+    ATOMIC(uint64_t) sum_low;  /* bits 0 to 63 */
+    ATOMIC(uint64_t) sum_high; /* bits 32 to 95 */
     ATOMIC(int64_t) longest;
     ATOMIC(uint64_t) buckets[BOBBIN_HISTOGRAM_BUCKETS];
 };

@@ -1,4 +1,15 @@
+/* What the library says of itself. */
 #include <bobbin/base.h>
+
+const char *bobbin_version(void)
+{
+    return BOBBIN_VERSION;
+}
+
+int bobbin_version_number(void)
+{
+    return BOBBIN_VERSION_NUMBER;
+}
 
 const char *bobbin_strerror(bobbin_status status)
 {

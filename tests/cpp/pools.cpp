@@ -78,8 +78,12 @@ TEST(a_refused_task_keeps_nothing)
     finish.open();
 }
 
-// bobbin.hpp sets each field of a task by name, so it must learn of any new one.
-static_assert(offsetof(bobbin_task, timeout) + sizeof(int64_t) == sizeof(bobbin_task));
+TEST(short_structs_take_a_list_of_their_public_fields)
+{
+    bobbin_group_config serial = {1, 0, BOBBIN_COLLECT_NONE, false};
+    bobbin_reduction nothing = {nullptr, nullptr, nullptr, nullptr, 1, 0};
+    EXPECT(!serial.reserved_[0] && !nothing.reserved_[0]);
+}
 
 TEST(options_reach_the_task)
 {

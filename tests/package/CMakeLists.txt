@@ -1,3 +1,5 @@
+bobbin_test(layout SOURCES layout.c)
+
 # A sanitized library links only into programs that are sanitized too.
 if(BOBBIN_SANITIZE)
     return()

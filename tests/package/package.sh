@@ -21,16 +21,16 @@ needed_libraries() {
     objdump -p "$1" | awk '$1 == "NEEDED" { print $2 }'
 }
 
-# declared_symbols HEADER...
+# declared_symbols HEADER...: those of the inline forks, which are private, end with a version.
 declared_symbols() {
-    cat "$@" | tr '\n' ' ' |
-        grep -oE 'BOBBIN_(API|INLINE) (BOBBIN_THREAD_LOCAL_ )?[a-z_][a-z0-9_ *]*[(;]' |
-        grep -oE '\bbobbin_[a-z0-9_]+[(;]$' | tr -d '(;' | sort -u
+    cat "$@" | tr '\n' ' ' | sed 's/ *BOBBIN_FORK_SYMBOL_([a-z_]*)//g' |
+        grep -oE 'BOBBIN_(API|INLINE) +(BOBBIN_THREAD_LOCAL_ +)?[a-z_][a-z0-9_ *]*[(;]' |
+        grep -oE '\bbobbin_[a-z0-9_]+[(;]$' | tr -d '(;' | sed 's/_$/_0_2/' | sort -u
 }
 
-# defined_symbols NM_OPTION FILE
+# defined_symbols NM_OPTION FILE: without their versions.
 defined_symbols() {
-    nm --defined-only "$@" | awk 'NF == 3 { print $3 }' | sort
+    nm --defined-only "$@" | awk 'NF == 3 && $2 != "A" { sub(/@.*/, ""); print $3 }' | sort
 }
 
 # expect_cxx_program COMPILER_OPTION...
@@ -166,6 +166,25 @@ test_inline_forks_link_in_c_and_cxx() {
             done
         done
     done
+}
+
+test_forks_from_other_headers_do_not_link() {
+    install_package
+    cp -r prefix/include other
+    sed -i '/define BOBBIN_FORK_SYMBOL_/s/"[0-9_]*")$/"9_9")/' other/bobbin/parallel.h
+    for library in "$libdir/libbobbin.a" "$libdir/$soname"; do
+        if "$CC" -Iother "$SOURCE_DIR"/tests/package/forks/*.c "$library" -pthread 2>errors; then
+            fail "it linked with $library"
+        fi
+        grep 'undefined.*bobbin_forks_9_9' errors
+    done
+}
+
+test_every_shared_symbol_has_a_version() {
+    install_package
+    nm --defined-only --dynamic "$libdir/$soname" | awk '$2 != "A" { print $3 }' >symbols
+    grep -x 'bobbin_create@@BOBBIN_0.2' symbols
+    if grep -v @@BOBBIN_ symbols; then fail "those have none"; fi
 }
 
 test_exports_exactly_what_the_headers_declare() {

@@ -25,7 +25,7 @@ static void add_sums(void *unused, void *left, const void *right)
 
 static uint64_t bits_of_sum(bobbin_pool *pool, size_t length, size_t grain, meeting *everyone)
 {
-    bobbin_reduction sum = {add_terms, add_sums, everyone, NULL, sizeof(double), grain};
+    bobbin_reduction sum = {add_terms, add_sums, everyone, NULL, sizeof(double), .grain = grain};
     union {
         double value;
         uint64_t bits;
@@ -107,7 +107,7 @@ static void expect_span(bobbin_pool *pool, size_t begin, size_t end, size_t grai
     static alignas(max_align_t) unsigned char result[LARGEST_VALUE + 1];
     memset(identity, FILLER, size);
     memset(result, 0, size + 1);
-    bobbin_reduction spans = {fold_span, join_spans, &spans, identity, size, grain};
+    bobbin_reduction spans = {fold_span, join_spans, &spans, identity, size, .grain = grain};
     EXPECT_OK(bobbin_reduce(pool, begin, end, &spans, result));
     const span *whole = (void *)result;
     expect_tail(&spans, whole);

@@ -56,7 +56,8 @@ static void loop_over(node *self, node *children, unsigned count, rng *random)
         return;
     }
     size_t folded = 0;
-    bobbin_reduction reduction = {fold_children, add_counts, children, NULL, sizeof folded, grain};
+    bobbin_reduction reduction = {fold_children, add_counts,    children,
+                                  NULL,          sizeof folded, .grain = grain};
     EXPECT_OK(bobbin_reduce(self->pool, 0, count, &reduction, &folded));
     EXPECT_EQ(folded, count);
 }

@@ -304,7 +304,7 @@ POOL_TEST(loops_and_reductions)
     EXPECT_EQ(all.by_slot[0] + all.by_slot[1] + all.by_slot[2], LENGTH);
     long sum = 0;
     atomic_store_explicit(&all.arrivals, 0, memory_order_relaxed);
-    bobbin_reduction adding = {add_cells, add_sums, &all, NULL, sizeof sum, 64};
+    bobbin_reduction adding = {add_cells, add_sums, &all, NULL, sizeof sum, .grain = 64};
     EXPECT_OK(bobbin_reduce(pool, 0, LENGTH, &adding, &sum));
     EXPECT_EQ(sum, LENGTH);
 }

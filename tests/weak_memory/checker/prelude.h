@@ -11,6 +11,9 @@
  * victim's forks. So that variable becomes a pointer, which os.c sets. */
 #define bobbin_forks_ (*bobbin_own_forks_)
 
+/* So that a model can rename the slow paths. */
+#define BOBBIN_FORK_SYMBOL_(name)
+
 #define VALUE_TYPE(object) __typeof__((void)0, *(object))
 #define SIZED(object) (object), sizeof(VALUE_TYPE(object))
 #define AS_VALUE(object, bits) __extension__({ (VALUE_TYPE(object))(bits); })
