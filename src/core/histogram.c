@@ -28,7 +28,7 @@ static void histogram_add_to_sum(struct histogram *histogram, uint64_t length)
 
 static void histogram_add_sum_to(struct histogram *histogram, bobbin_histogram *total)
 {
-    const uint64_t second = BOBBIN_SEC(1);
+    const uint64_t second = (uint64_t)BOBBIN_SEC(1);
     uint64_t low = load_relaxed(&histogram->sum_low);
     uint64_t high = load_relaxed(&histogram->sum_high);
     high += (uint64_t)(int32_t)((uint32_t)(low >> 32) - (uint32_t)high);

@@ -15,7 +15,8 @@ enum {
 };
 
 struct reading {
-    char *label; /* escaped */
+    char *label;       /* escaped */
+    uint64_t numbered; /* if that is some pool's name, the last number that was put after it */
     bobbin_config config;
     bobbin_stats stats;
     bobbin_metrics metrics;
@@ -25,6 +26,8 @@ struct page {
     struct text text;
     struct reading *readings;
     size_t count;
+    struct reading **by_label; /* a hash table, at most half full */
+    size_t slots;
     const char *family; /* the metric being written */
 };
 
@@ -162,8 +165,9 @@ static void write_histogram(struct page *page, const struct reading *reading,
     text_add(&page->text, "\",le=\"+Inf");
     sample_end(page, (int64_t)histogram->count, 0);
     sample_begin(page, reading, "_sum");
-    sample_end(page, histogram->sum < INT64_MAX ? (int64_t)histogram->sum : INT64_MAX,
-               NANOSECOND_DECIMALS);
+    text_add(&page->text, "\"} ");
+    text_add_seconds(&page->text, histogram->sum_seconds, histogram->sum_nanoseconds);
+    text_add(&page->text, "\n");
     sample_begin(page, reading, "_count");
     sample_end(page, (int64_t)histogram->count, 0);
 }
@@ -179,32 +183,48 @@ static void write_histograms(struct page *page)
         write_histogram(page, reading, &reading->metrics.run);
 }
 
-static bool label_is_taken(const struct page *page, const char *label)
+/* The slot that has the label, or else the empty one where it belongs. The hash is FNV-1a. */
+static struct reading **label_slot(const struct page *page, const char *label)
 {
-    for (size_t pool = 0; pool < page->count; pool++) {
-        if (strcmp(page->readings[pool].label, label) == 0)
-            return true;
-    }
-    return false;
+    uint64_t hash = UINT64_C(0xCBF29CE484222325);
+    for (const char *byte = label; *byte != '\0'; byte++)
+        hash = (hash ^ (unsigned char)*byte) * UINT64_C(0x100000001B3);
+    size_t slot = (size_t)(hash % page->slots);
+    while (page->by_label[slot] && strcmp(page->by_label[slot]->label, label) != 0)
+        slot = (slot + 1) % page->slots;
+    return &page->by_label[slot];
 }
 
-/* Two samples with the same labels would spoil the whole scrape. NULL if out of memory. */
-static char *unique_label(const struct page *page, const char *name)
+/* NULL if out of memory. */
+static struct reading **label_try(const struct page *page, struct text *label, const char *name,
+                                  uint64_t number)
+{
+    label->length = 0;
+    text_add_escaped(label, name, false);
+    if (number > 1) {
+        text_add(label, "#");
+        text_add_count(label, number);
+    }
+    text_add_bytes(label, "", 1);
+    return label->error == 0 ? label_slot(page, label->bytes) : NULL;
+}
+
+/* Two samples with the same labels would spoil the whole scrape. False if out of memory. */
+static bool label_uniquely(struct page *page, struct reading *reading, const char *name)
 {
     struct text label = {.file = -1};
-    for (uint64_t number = 1; label.error == 0; number++) {
-        label.length = 0;
-        text_add_escaped(&label, name, false);
-        if (number > 1) {
-            text_add(&label, "#");
-            text_add_count(&label, number);
-        }
-        text_add_bytes(&label, "", 1);
-        if (label.error == 0 && !label_is_taken(page, label.bytes))
-            return label.bytes;
+    struct reading **slot = label_try(page, &label, name, 1);
+    struct reading *namesake = slot ? *slot : NULL;
+    while (slot && *slot)
+        slot = label_try(page, &label, name, ++namesake->numbered);
+    if (!slot) {
+        os_free(label.bytes);
+        return false;
     }
-    os_free(label.bytes);
-    return NULL;
+    reading->label = label.bytes;
+    reading->numbered = 1;
+    *slot = reading;
+    return true;
 }
 
 static bobbin_status page_read_pool(struct page *page, bobbin_pool *pool)
@@ -215,8 +235,7 @@ static bobbin_status page_read_pool(struct page *page, bobbin_pool *pool)
         return status;
     reading->config = bobbin_get_config(pool);
     reading->stats = bobbin_get_stats(pool);
-    reading->label = unique_label(page, pool_name(pool));
-    if (!reading->label)
+    if (!label_uniquely(page, reading, pool_name(pool)))
         return BOBBIN_NO_RESOURCES;
     page->count++;
     return BOBBIN_OK;
@@ -224,6 +243,12 @@ static bobbin_status page_read_pool(struct page *page, bobbin_pool *pool)
 
 static bobbin_status page_write(struct page *page, bobbin_pool *const *pools, size_t count)
 {
+    page->slots = 2 * count + 1;
+    page->by_label = os_allocate(page->slots * sizeof(struct reading *));
+    page->readings = os_allocate(count * sizeof(struct reading) + 1);
+    if (!page->by_label || !page->readings)
+        return BOBBIN_NO_RESOURCES;
+    memset(page->by_label, 0, page->slots * sizeof(struct reading *));
     while (page->count < count) {
         bobbin_status status = page_read_pool(page, pools[page->count]);
         if (status != BOBBIN_OK)
@@ -244,14 +269,12 @@ bobbin_status bobbin_prometheus(bobbin_pool *const *pools, size_t count, char **
         *text = NULL;
     if (!text || (!pools && count != 0) || count >= PTRDIFF_MAX / sizeof(struct reading))
         return BOBBIN_INVALID;
-    struct page page = {.text.file = -1,
-                        .readings = os_allocate(count * sizeof(struct reading) + 1)};
-    if (!page.readings)
-        return BOBBIN_NO_RESOURCES;
+    struct page page = {.text.file = -1};
     bobbin_status status = page_write(&page, pools, count);
     for (size_t pool = 0; pool < page.count; pool++)
         os_free(page.readings[pool].label);
     os_free(page.readings);
+    os_free(page.by_label);
     if (status == BOBBIN_OK)
         *text = page.text.bytes;
     else

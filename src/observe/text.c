@@ -72,6 +72,14 @@ void text_add_fixed(struct text *text, int64_t value, unsigned decimals)
     text_add_digits(text, value < 0 ? 0 - (uint64_t)value : (uint64_t)value, decimals);
 }
 
+void text_add_seconds(struct text *text, uint64_t seconds, uint64_t nanoseconds)
+{
+    /* Together they could pass 64 bits, so the last digit of the seconds goes with the decimals. */
+    if (seconds >= 10)
+        text_add_count(text, seconds / 10);
+    text_add_digits(text, seconds % 10 * (uint64_t)BOBBIN_SEC(1) + nanoseconds, 9);
+}
+
 /* The length of the well-formed character of two or more bytes that starts there, or 0. */
 static size_t utf8_length(const unsigned char *bytes)
 {

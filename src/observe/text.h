@@ -18,6 +18,7 @@ INTERNAL void text_add(struct text *text, const char *string);
 INTERNAL void text_add_count(struct text *text, uint64_t count);
 /* `value` divided by ten to the power of `decimals`. */
 INTERNAL void text_add_fixed(struct text *text, int64_t value, unsigned decimals);
+INTERNAL void text_add_seconds(struct text *text, uint64_t seconds, uint64_t nanoseconds);
 
 /* The inside of a quoted string, in JSON or else as a Prometheus label. Bytes that are not UTF-8
  * become U+FFFD. */

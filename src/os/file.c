@@ -1,31 +1,52 @@
-/* Writing a file that the user has named. */
+/* Writing a file that the user has named. Whatever it turns out to be, a failure is an error and
+ * never a signal. */
 #include "os/os.h"
 
 #include "os/cancellation.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <signal.h>
+#include <sys/file.h>
+#include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* Unlike flock's, this lock is not inherited by a fork. A file system that has none goes without.
- */
-static int file_lock_and_empty(int file)
+/* The program may have closed its standard streams, and still print to them. */
+static int file_avoid_standard_streams(int file)
+{
+    if (file < 0 || file > STDERR_FILENO)
+        return file;
+    int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+    int error = errno;
+    close(file);
+    errno = error;
+    return moved;
+}
+
+/* fcntl's locks would not keep out this process, and any close of the file would drop them. A file
+ * system that has no locks goes without, as does a device. */
+static int file_prepare(int file)
 {
     struct stat facts;
-    if (fstat(file, &facts) != 0 || !S_ISREG(facts.st_mode))
-        return 0;
-    struct flock whole = {.l_type = F_WRLCK, .l_whence = SEEK_SET};
-    if (fcntl(file, F_SETLK, &whole) != 0 && (errno == EAGAIN || errno == EACCES))
+    if (fstat(file, &facts) != 0)
+        return errno;
+#ifdef F_SETNOSIGPIPE
+    /* macOS sends SIGPIPE to the process, so blocking it in the writer is not enough. */
+    fcntl(file, F_SETNOSIGPIPE, 1);
+#endif
+    bool exclusive = S_ISREG(facts.st_mode) || S_ISFIFO(facts.st_mode);
+    if (exclusive && flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return EBUSY;
-    return ftruncate(file, 0) == 0 ? 0 : errno;
+    return !S_ISREG(facts.st_mode) || ftruncate(file, 0) == 0 ? 0 : errno;
 }
 
 int os_file_create(const char *path)
 {
     int cancel_state = cancellation_suspend();
-    int file = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0666);
-    int error = file >= 0 ? file_lock_and_empty(file) : 0;
+    int file =
+        file_avoid_standard_streams(open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666));
+    int error = file >= 0 ? file_prepare(file) : 0;
     if (error != 0) {
         close(file);
         file = -1;
@@ -35,8 +56,20 @@ int os_file_create(const char *path)
     return file;
 }
 
+/* Trying would raise SIGXFSZ, which some systems send to any thread. */
+static bool file_would_pass_limit(int file, size_t size)
+{
+    struct rlimit limit;
+    struct stat facts;
+    return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
+           fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) &&
+           (uint64_t)lseek(file, 0, SEEK_CUR) + size > (uint64_t)limit.rlim_cur;
+}
+
 static int file_write_all(int file, const char *bytes, size_t size)
 {
+    if (file_would_pass_limit(file, size))
+        return EFBIG;
     while (size > 0) {
         ssize_t written = write(file, bytes, size);
         if (written < 0 && errno == EINTR)
@@ -49,10 +82,28 @@ static int file_write_all(int file, const char *bytes, size_t size)
     return 0;
 }
 
+static bool sigpipe_is_pending(void)
+{
+    sigset_t pending;
+    return sigpending(&pending) == 0 && sigismember(&pending, SIGPIPE) == 1;
+}
+
+/* Takes back the SIGPIPE that a closed pipe raises, but not one that was already the program's. */
 int os_file_write(int file, const char *bytes, size_t size)
 {
+    sigset_t sigpipe;
+    sigset_t saved;
+    sigemptyset(&sigpipe);
+    sigaddset(&sigpipe, SIGPIPE);
     int cancel_state = cancellation_suspend();
+    pthread_sigmask(SIG_BLOCK, &sigpipe, &saved);
+
+    bool was_pending = sigpipe_is_pending();
     int error = file_write_all(file, bytes, size);
+    if (error == EPIPE && !was_pending && sigpipe_is_pending())
+        sigwait(&sigpipe, &(int){0});
+
+    pthread_sigmask(SIG_SETMASK, &saved, NULL);
     cancellation_restore(cancel_state);
     return error;
 }
@@ -60,6 +111,8 @@ int os_file_write(int file, const char *bytes, size_t size)
 int os_file_close(int file)
 {
     int cancel_state = cancellation_suspend();
+    /* Closing would leave it locked while a forked child has a copy of the descriptor. */
+    flock(file, LOCK_UN);
     int error = close(file) == 0 || errno == EINTR ? 0 : errno;
     cancellation_restore(cancel_state);
     return error;

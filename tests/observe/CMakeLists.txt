@@ -15,12 +15,17 @@ add_custom_command(OUTPUT ${locale}/LC_NUMERIC VERBATIM
     COMMAND ${LOCALEDEF} --inputfile=${GERMAN_LOCALE} --charmap=ISO-8859-1 ${locale})
 
 bobbin_test(observe
-    SOURCES causes.c events.c files.c output.c prometheus.c stalls.c text.c ${locale}/LC_NUMERIC
+    SOURCES causes.c events.c files.c harm.c output.c prometheus.c stalls.c text.c
+            ${locale}/LC_NUMERIC
     LIBRARIES PkgConfig::JANSSON)
 target_compile_definitions(test_observe PRIVATE LOCALE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
+
+bobbin_test(observe_scale SOURCES scale.c LIBRARY bobbin_static)
+target_link_options(test_observe_scale PRIVATE LINKER:--wrap=strcmp,--wrap=clock_gettime)
 
 add_executable(traced_program traced_program.c)
 target_compile_definitions(traced_program PRIVATE _GNU_SOURCE)
 target_link_libraries(traced_program PRIVATE bobbin_static bobbin_warnings)
+target_link_options(traced_program PRIVATE LINKER:--wrap=write)
 bobbin_add_shell_tests(environment.sh "PROGRAM=$<TARGET_FILE:traced_program>")
 set_tests_properties(environment.setuid_programs_ignore_it PROPERTIES SKIP_RETURN_CODE 77)

@@ -3,7 +3,6 @@
 
 #include <errno.h>
 #include <poll.h>
-#include <stdio.h>
 #include <unistd.h>
 
 TEST(a_bad_path_is_refused_and_leaves_the_pool_traceable)
@@ -39,18 +38,13 @@ TEST_EACH(a_full_disk_is_reported, 2)
 }
 
 /* Gives the pool a trace that is too long for the pipe it goes to. Returns the end to read. */
-static int trace_into_pipe(bobbin_pool *pool)
+static int overfill_pipe(bobbin_pool *pool)
 {
-    int ends[2];
-    char path[32];
-    EXPECT_EQ(pipe(ends), 0);
-    (void)snprintf(path, sizeof path, "/proc/self/fd/%d", ends[1]);
-    EXPECT_OK(bobbin_trace_start(pool, path, 0));
-    EXPECT_EQ(close(ends[1]), 0);
+    int file = trace_to_pipe(pool);
     for (int i = 0; i < 10000; i++)
         EXPECT_OK(bobbin_execute(pool, task_nothing, NULL));
     EXPECT_OK(bobbin_wait_idle(pool, BOBBIN_FOREVER));
-    return ends[0];
+    return file;
 }
 
 static void await_writer(int file)
@@ -77,7 +71,7 @@ TEST(a_stop_waits_for_the_trace_that_termination_writes_but_not_for_its_hook)
     bobbin_config config = bobbin_config_single();
     config.hooks = (bobbin_hooks){.context = &stopped, .terminated = callback_pass_gate};
     bobbin_pool *pool = pool_of(config);
-    int file = trace_into_pipe(pool);
+    int file = overfill_pipe(pool);
     bobbin_shutdown(pool);
     await_writer(file);
     outsider stopper = {0};
@@ -91,7 +85,7 @@ TEST(a_stop_waits_for_the_trace_that_termination_writes_but_not_for_its_hook)
 TEST(a_trace_that_is_being_written_holds_off_another_and_termination)
 {
     bobbin_pool *pool = pool_of(bobbin_config_single());
-    int file = trace_into_pipe(pool);
+    int file = overfill_pipe(pool);
     outsider stopper = {0};
     outsider_start(&stopper, stop_trace, pool);
     await_writer(file);

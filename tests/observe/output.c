@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/mman.h>
+#include <unistd.h>
 
 static json_t *trace;
 
@@ -23,6 +24,17 @@ bobbin_pool *traced_pool(bobbin_config config)
     bobbin_pool *pool = pool_of(config);
     EXPECT_OK(bobbin_trace_start(pool, trace_path(), 0));
     return pool;
+}
+
+int trace_to_pipe(bobbin_pool *pool)
+{
+    int ends[2];
+    char name[32];
+    EXPECT_EQ(pipe(ends), 0);
+    (void)snprintf(name, sizeof name, "/proc/self/fd/%d", ends[1]);
+    EXPECT_OK(bobbin_trace_start(pool, name, 0));
+    EXPECT_EQ(close(ends[1]), 0);
+    return ends[0];
 }
 
 void trace_parse(void)

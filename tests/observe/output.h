@@ -10,6 +10,8 @@
 const char *trace_path(void);
 /* Starts a trace to that file, which must succeed. */
 bobbin_pool *traced_pool(bobbin_config config);
+/* Starts one to a new pipe, and returns the end to read. */
+int trace_to_pipe(bobbin_pool *pool);
 
 /* Parses the file. The other calls look at the result, which lasts until the next parse. */
 void trace_parse(void);

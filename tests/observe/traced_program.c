@@ -6,7 +6,6 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
-#include <sys/resource.h>
 #include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -76,11 +75,22 @@ static void exit_in_handler(int number)
     exit_program(NULL);
 }
 
-/* With no worker, the caller writes the trace. Its first byte raises the signal. */
+ssize_t interrupted_write(int file, const void *bytes, size_t size) __asm__("__wrap_write");
+ssize_t real_write(int file, const void *bytes, size_t size) __asm__("__real_write");
+
+static bool interrupts_writes;
+
+ssize_t interrupted_write(int file, const void *bytes, size_t size)
+{
+    require(!interrupts_writes || raise(SIGUSR1) == 0);
+    return real_write(file, bytes, size);
+}
+
+/* With no worker, the caller writes the trace. */
 static void exit_while_writing(bobbin_pool *pool)
 {
-    require(sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = exit_in_handler}, NULL) == 0);
-    require(setrlimit(RLIMIT_FSIZE, &(struct rlimit){0, 0}) == 0);
+    require(sigaction(SIGUSR1, &(struct sigaction){.sa_handler = exit_in_handler}, NULL) == 0);
+    interrupts_writes = true;
     bobbin_destroy(pool);
     abort();
 }
@@ -118,6 +128,8 @@ static void end_pool(bobbin_pool *pool, const char *ending)
 int main(int argc, char **argv)
 {
     require(argc == 4);
+    /* As setuid programs often do, and after which only the kernel knows what this one is. */
+    require(setreuid(geteuid(), geteuid()) == 0);
     for (long pools = strtol(argv[2], NULL, 10); pools > 0; pools--)
         end_pool(used_pool(strtol(argv[3], NULL, 10)), argv[1]);
     if (getauxval(AT_SECURE) == 0)
