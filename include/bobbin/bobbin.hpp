@@ -8,6 +8,7 @@
 #include <atomic>
 #include <chrono>
 #include <cstddef>
+#include <cstdint>
 #include <cstring>
 #include <exception>
 #include <memory>
@@ -231,6 +232,47 @@ template <class Callable, class Value> struct watched {
 template <class Callable>
 using value_of = std::decay_t<std::invoke_result_t<std::decay_t<Callable> &>>;
 
+/* One end of a loop: any integer, of which `bits` has the two's complement. */
+struct bound {
+    bound() = default;
+
+    template <class Number> bound(const Number &number)
+    {
+        if constexpr (std::is_signed_v<decltype(+number)>) {
+            negative = +number < 0;
+            bits = static_cast<std::uintmax_t>(static_cast<std::intmax_t>(number));
+        } else {
+            bits = number;
+        }
+    }
+
+    bool operator<(bound other) const noexcept
+    {
+        return negative != other.negative ? negative : bits < other.bits;
+    }
+
+    std::uintmax_t bits = 0;
+    bool negative = false;
+};
+
+/* The type of a body's first parameter, or size_t if it has no one type. */
+template <class Result, class First, class... Rest> First first_of(Result (*)(First, Rest...));
+template <class Result, class Class, class First, class... Rest>
+First first_of(Result (Class::*)(First, Rest...));
+template <class Result, class Class, class First, class... Rest>
+First first_of(Result (Class::*)(First, Rest...) const);
+
+template <class Body> auto parameter_of(Body &body, int) -> decltype(detail::first_of(body));
+template <class Body>
+auto parameter_of(Body &, int) -> decltype(detail::first_of(&Body::operator()));
+template <class Body> std::size_t parameter_of(Body &, long);
+
+template <class Body,
+          class Parameter = std::decay_t<decltype(detail::parameter_of(std::declval<Body &>(), 0))>>
+using index_of =
+    std::conditional_t<!std::is_signed_v<Parameter>, std::size_t,
+                       std::conditional_t<std::is_integral_v<Parameter>, Parameter, std::intmax_t>>;
+
 struct rhythm {
     int64_t period = 0;
     bobbin_repeat kind = BOBBIN_FIXED_RATE;
@@ -240,8 +282,10 @@ template <class Argument>
 bobbin_status send(bobbin_pool *to, Argument argument, const options &how, rhythm beat,
                    bobbin_future **handle)
 {
-    /* Field by field, as zeroing it first costs a third of a submit. */
+    /* Field by field, as zeroing all of it first costs a third of a submit. */
     bobbin_task task;
+    constexpr std::size_t filled = offsetof(bobbin_task, timeout) + sizeof task.timeout;
+    std::memset(reinterpret_cast<char *>(&task) + filled, 0, sizeof task - filled);
     task.run = [](void *copy) { return static_cast<Argument *>(copy)->run(); };
     task.arg = &argument;
     task.arg_size = sizeof argument;
@@ -258,9 +302,6 @@ bobbin_status send(bobbin_pool *to, Argument argument, const options &how, rhyth
     task.period = beat.period;
     task.repeat = beat.kind;
     task.timeout = how.timeout.nanoseconds;
-    /* The room for later fields, and any that have been made from it. */
-    constexpr std::size_t filled = offsetof(bobbin_task, timeout) + sizeof task.timeout;
-    std::memset(reinterpret_cast<char *>(&task) + filled, 0, sizeof task - filled);
     bobbin_status status = bobbin_submit(to, &task, handle);
     if (status != BOBBIN_OK)
         argument.callable.unload();
@@ -427,12 +468,19 @@ public:
     }
 
     /** As bobbin_for, calling `body(index)` or else `body(begin, end)`. After an exception no new
-     * range starts, and the first one is thrown here. */
+     * range starts, and the first one is thrown here. A range that has negative indices needs a
+     * body whose parameter has a signed type. */
     template <class Body>
-    void parallel_for(std::size_t begin, std::size_t end, Body &&body, std::size_t grain = 0)
+    void parallel_for(detail::bound begin, detail::bound end, Body &&body, std::size_t grain = 0)
     {
-        loop<std::remove_reference_t<Body>> shared{body};
-        if (bobbin_for(handle_, begin, end, grain, decltype(shared)::run, &shared) != 0)
+        using shared_loop = loop<std::remove_reference_t<Body>>;
+        if (!(begin < end))
+            return;
+        if (!shared_loop::can_index(begin, end))
+            throw error(BOBBIN_INVALID, "the loop's range does not fit its body's parameter");
+        shared_loop shared{body, begin.bits};
+        std::size_t count = static_cast<std::size_t>(end.bits - begin.bits);
+        if (bobbin_for(handle_, 0, count, grain, shared_loop::run, &shared) != 0)
             std::rethrow_exception(shared.first_thrown);
     }
 
@@ -453,7 +501,11 @@ public:
 
 private:
     template <class Body> struct loop {
+        using index = detail::index_of<Body>;
+        static constexpr bool takes_ranges = !std::is_invocable_v<Body &, index>;
+
         Body &body;
+        std::uintmax_t origin;
         std::atomic<bool> has_thrown = false; /* picks the writer; bobbin_for's return publishes */
         std::exception_ptr first_thrown = nullptr;
 
@@ -469,12 +521,34 @@ private:
 
         void cover(std::size_t begin, std::size_t end)
         {
-            if constexpr (std::is_invocable_v<Body &, std::size_t>) {
-                for (std::size_t index = begin; index < end; index++)
-                    body(index);
+            if constexpr (takes_ranges) {
+                index first = index_at(origin + begin);
+                index last = index_at(origin + end);
+                body(first, last);
             } else {
-                body(begin, end);
+                for (std::uintmax_t bits = origin + begin, last = origin + end; bits != last;
+                     bits++)
+                    body(index_at(bits));
             }
+        }
+
+        static index index_at(std::uintmax_t bits)
+        {
+            return static_cast<index>(static_cast<std::intmax_t>(bits));
+        }
+
+        static bool fits(std::uintmax_t bits, bool negative)
+        {
+            detail::bound converted = index_at(bits);
+            return converted.bits == bits && converted.negative == negative;
+        }
+
+        static bool can_index(detail::bound begin, detail::bound end)
+        {
+            bool last_fits = takes_ranges ? fits(end.bits, end.negative)
+                                          : fits(end.bits - 1, end.negative || end.bits == 0);
+            return fits(begin.bits, begin.negative) && last_fits &&
+                   end.bits - begin.bits <= SIZE_MAX;
         }
     };
 

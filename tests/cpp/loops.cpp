@@ -1,6 +1,7 @@
 #include "support.hpp"
 
 #include <algorithm>
+#include <climits>
 #include <vector>
 
 TEST(a_loop_takes_indices_or_ranges)
@@ -41,4 +42,67 @@ TEST(an_exception_passes_out_through_nested_loops)
         auto task = pool.submit([&] { pool.parallel_for(0, 100, outer); });
         EXPECT_STR(thrown_by<std::domain_error>([&] { task.get(); }).what(), "everywhere");
     }
+}
+
+TEST(a_loop_can_cross_zero)
+{
+    bobbin::pool pool(3);
+    std::vector<int> visits(1000);
+    auto visit = [&](long index) { visits.at(static_cast<size_t>(index + 500))++; };
+    pool.parallel_for(-500, 500, visit);
+    pool.parallel_for(-500, 0, [&](short index) mutable noexcept { visit(index); });
+    pool.parallel_for(0, size_t{500}, visit);
+    pool.parallel_for(-500L, size_t{500}, [&](int begin, int end) {
+        for (int index = begin; index < end; index++)
+            visit(index);
+    });
+    EXPECT_EQ(std::count(visits.begin(), visits.end(), 3), visits.size());
+}
+
+static void never_called(int index)
+{
+    FAIL("the body was given %d", index);
+}
+
+TEST(a_range_that_ends_below_zero_can_be_empty)
+{
+    bobbin::pool pool(2);
+    pool.parallel_for(0, -1, never_called);
+    pool.parallel_for(size_t{0}, -1, [](size_t) { never_called(0); });
+    pool.parallel_for(-3, -5, &never_called);
+}
+
+TEST(a_range_that_the_body_cannot_take_is_refused)
+{
+    bobbin::pool pool(2);
+    auto expect_refused = [&](auto begin, auto end, auto body) {
+        EXPECT_STATUS(status_thrown_by([&] { pool.parallel_for(begin, end, body); }),
+                      BOBBIN_INVALID);
+    };
+    expect_refused(-5, 5, [](size_t) { never_called(0); });
+    expect_refused(-5, 5, [](auto) { never_called(0); });
+    expect_refused(0, INT_MAX + 2LL, never_called);
+    expect_refused(0, 128, [](int8_t, int8_t) { never_called(0); });
+    expect_refused(-1, UINTMAX_MAX, [](intmax_t) { never_called(0); });
+
+    std::atomic<int> sum = 0;
+    pool.parallel_for(-128, 128, [&](int8_t index) { sum += index; });
+    EXPECT_EQ(sum, -128);
+}
+
+TEST(bounds_and_bodies_can_be_of_any_kind)
+{
+    enum {
+        TEN = 10
+    };
+    bobbin::pool pool(2);
+    std::atomic<size_t> end = TEN;
+    std::atomic<size_t> sum = 0;
+    pool.parallel_for(0, TEN, [&](auto index) {
+        static_assert(std::is_same_v<decltype(index), size_t>);
+        sum += index;
+    });
+    pool.parallel_for({}, end, [&](const size_t &index) { sum += index; });
+    pool.parallel_for(0U, 10.0, [&](long long index) { sum += static_cast<size_t>(index); });
+    EXPECT_EQ(sum, 3 * 45);
 }
