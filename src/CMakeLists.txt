@@ -3,13 +3,15 @@ if(BOBBIN_PLAIN_POSIX OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     set(platform posix)
 else()
     set(platform linux)
-    set(platform_helpers os/linux/cgroup.c)
+    set(platform_helpers os/linux/affinity.c os/linux/cgroup.c os/linux/priority.c
+                         os/linux/starter.c)
 endif()
 set(BOBBIN_PLATFORM ${platform} PARENT_SCOPE)
 
 # The library's sources, lowest layer first. A layer includes only those before it.
 set(BOBBIN_SOURCES
     os/clock.c
+    os/environment.c
     os/file.c
     os/memory.c
     os/pages.c
@@ -18,7 +20,6 @@ set(BOBBIN_SOURCES
 
     ${platform_helpers}
     os/${platform}/cpu_count.c
-    os/${platform}/environment.c
     os/${platform}/fence.c
     os/${platform}/futex.c
     os/${platform}/notifier.c

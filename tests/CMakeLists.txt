@@ -21,7 +21,7 @@ endfunction()
 
 # A suite comes after any whose variables it reads. Each skips itself if it lacks a tool.
 set(suites pool parallel groups cpp jdk property resources timers observe soak user_sanitizer
-           weak_memory schedules faults cgroup model cli tune docs fuzz layers bench)
+           weak_memory schedules faults os cgroup model cli tune docs fuzz layers bench)
 if(NOT CMAKE_CROSSCOMPILING)
     list(APPEND suites examples package page)
 endif()

@@ -86,8 +86,8 @@ BOBBIN_API bobbin_status bobbin_prometheus(bobbin_pool *const *pools, size_t cou
  * entries (0: 2,097,152; 64 bytes each, and one for each task), and says how many more were lost.
  *
  * BOBBIN_BUSY if the pool is being traced, BOBBIN_SHUTDOWN if it has terminated, and
- * BOBBIN_INVALID, with errno set, if the file cannot be created: EBUSY if another process is
- * recording to it.
+ * BOBBIN_INVALID, with errno set, if the file cannot be created: EBUSY if another pool, of any
+ * process, is recording to it.
  *
  * With BOBBIN_TRACE=file in the environment, bobbin_create does this itself: run.json is followed
  * by run.2.json and so on up to run.64.json, passing over those that other processes are recording
@@ -95,8 +95,9 @@ BOBBIN_API bobbin_status bobbin_prometheus(bobbin_pool *const *pools, size_t cou
 BOBBIN_API bobbin_status bobbin_trace_start(bobbin_pool *pool, const char *path, size_t capacity);
 
 /** Stops the trace and writes it. Tasks that have not yet ended are not in it. BOBBIN_NO_RESOURCES,
- * with errno set, if it could not all be written. With no trace running it is BOBBIN_EMPTY, unless
- * the pool's termination wrote one, whose outcome it then returns. */
+ * with errno set, if it could not all be written; it raises no SIGPIPE or SIGXFSZ. With no trace
+ * running it is BOBBIN_EMPTY, unless the pool's termination wrote one, whose outcome it then
+ * returns. */
 BOBBIN_API bobbin_status bobbin_trace_stop(bobbin_pool *pool);
 
 #endif

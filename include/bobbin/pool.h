@@ -92,11 +92,12 @@ typedef struct {
     bobbin_growth growth;
     /** A shutdown drops the delayed tasks that are not yet due. */
     bool drop_delayed_on_shutdown;
-    /** In bytes. 0 is 8 MiB, on every libc. One below the system's minimum is raised to it. */
+    /** The bytes of stack that a task may use: at least 16 KiB. 0 is 8 MiB, on every libc. */
     size_t stack_size;
-    /** Added to the creator's nice value; best effort. */
+    /** Added to the creator's nice value, as far as the process is allowed to. */
     int nice;
-    /** The CPUs that workers may run on; copied. NULL is the creator's mask at bobbin_create. */
+    /** The CPUs that workers may run on; copied. NULL is the creator's mask at bobbin_create,
+     * or if it had none, the process's cpuset however that changes. */
     const int *cpus;
     /** The length of `cpus`. */
     size_t ncpus;

@@ -3,7 +3,6 @@
 
 #include "os/fp.h"
 #include "os/scheduling.h"
-#include "os/spawn.h"
 
 /* Some systems allow less, but not so little as libc's own functions need. */
 #define LEAST_STACK_SIZE ((size_t)16 << 10)
@@ -60,7 +59,8 @@ size_t os_attributes_stack_size(const struct os_attributes *attributes)
 bool os_thread_start(os_thread *thread, const struct os_attributes *attributes,
                      void *(*entry)(void *), void *arg)
 {
-    return spawn_without_signals(thread, attributes->stack_size, entry, arg);
+    return scheduling_spawn(attributes->scheduling,
+                            &(struct spawn){thread, attributes->stack_size, entry, arg});
 }
 
 void os_attributes_adopt(const struct os_attributes *attributes, bool timer_thread)

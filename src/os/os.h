@@ -98,7 +98,7 @@ INTERNAL bool os_thread_start(os_thread *thread, const struct os_attributes *att
  */
 INTERNAL void os_attributes_adopt(const struct os_attributes *attributes, bool timer_thread);
 
-/* scheduling.c */
+/* scheduling.c, with its helpers */
 
 INTERNAL bool os_cpu_exists(int cpu);
 /* Names the calling thread "name-suffix", cutting `name` to fit. */
@@ -113,11 +113,14 @@ INTERNAL void os_notifier_set(int notifier, bool readable);
 
 /* file.c */
 
-/* -1, with errno set, on failure: EBUSY while another process has the file open from this call. */
+/* -1, with errno set, on failure: EBUSY while the file is open from this call, in any process. */
 INTERNAL int os_file_create(const char *path);
 /* These return an errno, or 0. */
 INTERNAL int os_file_write(int file, const char *bytes, size_t size);
 INTERNAL int os_file_close(int file);
+
+/* environment.c */
+
 /* From the environment, unless the program has more privileges than whoever set that. */
 INTERNAL const char *os_trusted_setting(const char *name);
 

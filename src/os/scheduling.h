@@ -3,7 +3,7 @@
 #ifndef BOBBIN_OS_SCHEDULING_H
 #define BOBBIN_OS_SCHEDULING_H
 
-#include "os/os.h"
+#include "os/spawn.h"
 
 struct scheduling;
 
@@ -12,6 +12,8 @@ INTERNAL struct scheduling *scheduling_capture(const bobbin_config *config);
 INTERNAL void scheduling_free(struct scheduling *scheduling);
 /* As os_attributes_cpus. */
 INTERNAL unsigned scheduling_cpus(const struct scheduling *scheduling);
+/* spawn_without_signals, for a thread that is to adopt it. */
+INTERNAL bool scheduling_spawn(struct scheduling *scheduling, const struct spawn *spawn);
 /* Sets only what differs, as a sandbox may kill the process for the attempt. */
 INTERNAL void scheduling_adopt(const struct scheduling *scheduling, bool timer_thread);
 

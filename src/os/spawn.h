@@ -10,8 +10,14 @@
  */
 INTERNAL void asynchronous_signals(sigset_t *signals);
 
-/* The thread has `stack_size` bytes for its own use, and starts with those signals blocked. */
-INTERNAL bool spawn_without_signals(os_thread *thread, size_t stack_size, void *(*entry)(void *),
-                                    void *arg);
+struct spawn {
+    os_thread *thread;
+    size_t stack_size; /* for the thread's own use */
+    void *(*entry)(void *);
+    void *arg;
+};
+
+/* The thread starts with those signals blocked. */
+INTERNAL bool spawn_without_signals(const struct spawn *spawn);
 
 #endif

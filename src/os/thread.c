@@ -56,14 +56,15 @@ static size_t whole_stack_size(size_t usable)
     return size < least ? least : (size + page - 1) / page * page;
 }
 
-static bool spawn_thread(os_thread *thread, size_t stack_size, void *(*entry)(void *), void *arg)
+static bool spawn_thread(const struct spawn *spawn)
 {
     pthread_attr_t attributes;
     /* Adding to a larger size, here or in libc, could wrap around. */
-    if (stack_size > SIZE_MAX / 2 || pthread_attr_init(&attributes) != 0)
+    if (spawn->stack_size > SIZE_MAX / 2 || pthread_attr_init(&attributes) != 0)
         return false;
-    bool started = pthread_attr_setstacksize(&attributes, whole_stack_size(stack_size)) == 0 &&
-                   pthread_create(thread, &attributes, entry, arg) == 0;
+    bool started =
+        pthread_attr_setstacksize(&attributes, whole_stack_size(spawn->stack_size)) == 0 &&
+        pthread_create(spawn->thread, &attributes, spawn->entry, spawn->arg) == 0;
     pthread_attr_destroy(&attributes);
     return started;
 }
@@ -76,20 +77,20 @@ void asynchronous_signals(sigset_t *signals)
         sigdelset(signals, faults[i]);
 }
 
-bool spawn_without_signals(os_thread *thread, size_t stack_size, void *(*entry)(void *), void *arg)
+bool spawn_without_signals(const struct spawn *spawn)
 {
     sigset_t blocked;
     sigset_t saved;
     asynchronous_signals(&blocked);
     pthread_sigmask(SIG_SETMASK, &blocked, &saved);
-    bool started = spawn_thread(thread, stack_size, entry, arg);
+    bool started = spawn_thread(spawn);
     pthread_sigmask(SIG_SETMASK, &saved, NULL);
     return started;
 }
 
 bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void *arg)
 {
-    return spawn_thread(thread, OS_DEFAULT_STACK_SIZE, entry, arg);
+    return spawn_thread(&(struct spawn){thread, OS_DEFAULT_STACK_SIZE, entry, arg});
 }
 
 os_thread os_thread_self(void)

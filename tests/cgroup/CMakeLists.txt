@@ -1,7 +1,6 @@
 # Compiles these files alone, to reach a function that the library does not export.
 bobbin_test(cgroup
     SOURCES cpu_count_test.c quota_test.c tree.c
-            "${PROJECT_SOURCE_DIR}/src/os/clock.c"
             "${PROJECT_SOURCE_DIR}/src/os/linux/cgroup.c"
             "${PROJECT_SOURCE_DIR}/src/os/linux/cpu_count.c"
     LIBRARY bobbin_internal

@@ -1,9 +1,9 @@
 /* bobbin_cpu_count on made-up machines. The linker sends its two questions here. */
+#include "os/linux/cpu_count.h"
+#include "os/os.h"
 #include "support/expect.h"
 #include "support/test.h"
 #include "tree.h"
-
-#include <bobbin/base.h>
 
 #include <errno.h>
 #include <limits.h>
@@ -16,6 +16,12 @@ unsigned limit_in_tree(const char *root) __asm__("__wrap_cgroup_cpu_limit");
 unsigned real_limit(const char *root) __asm__("__real_cgroup_cpu_limit");
 
 static size_t machine_cpus = 8;
+static int64_t now = 1;
+
+int64_t os_stopwatch(void)
+{
+    return now;
+}
 
 /* Allows every other CPU. */
 int fake_getaffinity(pid_t pid, size_t size, cpu_set_t *set)
@@ -36,12 +42,28 @@ unsigned limit_in_tree(const char *root)
     return real_limit(root[0] == '\0' ? tree_root() : root);
 }
 
-TEST(takes_the_lower_of_mask_and_quota)
+static void create_tree_with_quota(void)
 {
     tree_create();
     tree_write("/proc/self/cgroup", "0::/\n");
     tree_write("/proc/self/mountinfo", "1 0 0:1 / /cg rw - cgroup2 none rw\n");
     tree_write("/cg/cpu.max", "3000 1000\n");
+}
+
+TEST(a_recent_quota_is_at_most_a_tenth_of_a_second_old)
+{
+    create_tree_with_quota();
+    EXPECT_EQ(recent_cpu_quota(), 3);
+    tree_write("/cg/cpu.max", "5000 1000\n");
+    EXPECT_EQ(recent_cpu_quota(), 3);
+    now += BOBBIN_MS(100);
+    EXPECT_EQ(recent_cpu_quota(), 5);
+    tree_remove();
+}
+
+TEST(takes_the_lower_of_mask_and_quota)
+{
+    create_tree_with_quota();
     EXPECT_EQ(bobbin_cpu_count(), 3);
     tree_write("/cg/cpu.max", "5000 1000\n");
     EXPECT_EQ(bobbin_cpu_count(), 4);

@@ -1,4 +1,4 @@
-/* The quota that is found in each layout of cgroup files. */
+/* The quota and the cpuset that are found in each layout of cgroup files. */
 #include "os/linux/cgroup.h"
 #include "support/expect.h"
 #include "support/test.h"
@@ -117,5 +117,32 @@ TEST(has_no_limit_without_proc)
 {
     tree_create();
     EXPECT_EQ(cgroup_cpu_limit(tree_root()), CGROUP_NO_LIMIT);
+    tree_remove();
+}
+
+static const struct cpuset {
+    const char *membership, *mounts, *path, *text;
+    unsigned size;
+} cpusets[] = {
+    {"0::/a/b\n", V2, "/cg/a/b/cpuset.cpus.effective", "0-3,8,10-11\n", 7},
+    {"0::/a/b\n", V2, "/cg/a/cpuset.cpus.effective", "5\n", 1},
+    {"0::/a/b\n", V2, "/cg/a/cpuset.cpus.effective", "\n", 2},
+    {"0::/a/b\n", V2, "/cg/a/cpuset.cpus.effective", "3-1\n", 2},
+    {"0::/a/b\n", V2, "/cg/a/cpuset.cpus.effective", "0-99999999999\n", 2},
+    {"0::/a/b\n", V2, "/cg/a/cpuset.cpus.effective", "0,", 2},
+    {"4:cpu:/x\n3:cpuset:/a\n0::/\n", V2 V1_AT("/", "/set", "cpuset"),
+     "/set/a/cpuset.effective_cpus", "0-2\n", 3},
+    {"0::/\n", "", "/sys/devices/system/cpu/online", "0-63\n", 64},
+    {"0::/\n", "", "/unrelated", "0-63\n", CGROUP_NO_LIMIT},
+};
+
+TEST_EACH(counts_the_nearest_cpuset_that_it_can_read, COUNT_OF(cpusets))
+{
+    tree_create();
+    tree_write("/proc/self/cgroup", cpusets[variant].membership);
+    tree_write("/proc/self/mountinfo", cpusets[variant].mounts);
+    tree_write("/cg/cpuset.cpus.effective", "20-21\n");
+    tree_write(cpusets[variant].path, cpusets[variant].text);
+    EXPECT_EQ(cgroup_cpuset_size(tree_root()), cpusets[variant].size);
     tree_remove();
 }

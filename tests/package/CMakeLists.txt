@@ -26,5 +26,6 @@ if(NOT DPKG_SHLIBDEPS)
 endif()
 
 # Never built. It lists the files that package.sh compiles in compile_commands.json, for clang-tidy.
-add_library(package_forks OBJECT EXCLUDE_FROM_ALL forks/forker.c forks/joiner.c)
+add_library(package_forks OBJECT EXCLUDE_FROM_ALL forks/forker.c forks/joiner.c
+                                                  plugin/host.c plugin/plugin.c)
 target_link_libraries(package_forks PRIVATE bobbin bobbin_warnings)

@@ -168,6 +168,30 @@ test_inline_forks_link_in_c_and_cxx() {
     done
 }
 
+# embed_library WAY OPTION...: builds WAY.so, a plug-in that gets the library that way.
+embed_library() {
+    local library
+    case $1 in
+    shared) library=("$libdir/$soname" "-Wl,-rpath,$libdir") ;;
+    static) library=("$libdir/libbobbin.a") ;;
+    drop_in) library=("$BUILD_DIR/drop-in/bobbin.c") ;;
+    esac
+    "$CC" -shared -fPIC -Iprefix/include "${@:2}" "$SOURCE_DIR/tests/package/plugin/plugin.c" \
+        "${library[@]}" -pthread -o "$1.so"
+}
+
+test_thirty_plug_ins_load() {
+    install_package
+    cmake --build "$BUILD_DIR" --target drop_in
+    "$CC" "$SOURCE_DIR/tests/package/plugin/host.c" -ldl -o host
+    local way copy
+    for way in shared static drop_in; do
+        embed_library $way
+        for copy in {1..30}; do cp $way.so "$way.$copy.so"; done
+        ./host ./$way.*.so
+    done
+}
+
 test_forks_from_other_headers_do_not_link() {
     install_package
     cp -r prefix/include other

@@ -1,12 +1,10 @@
-/* Finding a quota takes three steps:
+/* Finding a limit takes three steps:
  *
- * 1. /proc/self/cgroup names the process's group in the hierarchy that has the cpu controller: a
+ * 1. /proc/self/cgroup names the process's group in the hierarchy that has the controller: a
  *    v1 hierarchy if one lists it, as on a hybrid system, and otherwise the v2 one.
  * 2. /proc/self/mountinfo says where that hierarchy is mounted, and which group each mount has at
  *    its top. A container often sees only a subtree.
- * 3. A quota binds every descendant, so each folder from the group up to the mount point counts.
- *
- * Nothing is cached, because quotas change and processes are moved. */
+ * 3. A limit binds every descendant, so each folder from the group up to the mount point counts. */
 #include "os/linux/cgroup.h"
 
 #include <errno.h>
@@ -17,6 +15,9 @@
 
 struct cgroup_search {
     const char *root;
+    const char *controller;
+    /* The limit, now that one more folder has been seen. */
+    unsigned (*tighten)(unsigned limit, const char *folder, bool is_v1);
     char *group; /* Owned; NULL until step 1 has found it. */
     bool is_v1;
     unsigned limit; /* The tightest so far. */
@@ -66,7 +67,7 @@ static bool cgroup_read_numbers(const char *folder, const char *name, long long 
 }
 
 /* The lower of `limit` and the quota that one folder sets: so much CPU time in each period. */
-static unsigned cgroup_tighten(unsigned limit, const char *folder, bool is_v1)
+static unsigned cgroup_tighten_quota(unsigned limit, const char *folder, bool is_v1)
 {
     long long times[2];
     long long *quota = &times[0];
@@ -80,11 +81,47 @@ static unsigned cgroup_tighten(unsigned limit, const char *folder, bool is_v1)
     return cpus < limit ? (unsigned)cpus : limit;
 }
 
-/* Whether "cpu" is an item of a comma-separated list; "cpuset" and "cpuacct" are not it. */
-static bool cgroup_lists_cpu(char *list)
+/* Counts a list such as "0-3,8". CGROUP_NO_LIMIT if it is malformed. */
+static unsigned cgroup_count_cpus(char *list)
+{
+    unsigned long long count = 0;
+    do {
+        char *start = list;
+        unsigned long long first = strtoull(start, &list, 10);
+        unsigned long long last = *list == '-' ? strtoull(list + 1, &list, 10) : first;
+        if (list == start || last < first || last >= INT_MAX)
+            return CGROUP_NO_LIMIT;
+        count += last - first + 1;
+    } while (*list++ == ',');
+    return list[-1] == '\n' && count < CGROUP_NO_LIMIT ? (unsigned)count : CGROUP_NO_LIMIT;
+}
+
+static unsigned cgroup_read_cpus(const char *folder, const char *name)
+{
+    FILE *file = cgroup_open(folder, name);
+    if (!file)
+        return CGROUP_NO_LIMIT;
+    char *line = NULL;
+    size_t capacity = 0;
+    bool found = getline(&line, &capacity, file) > 0;
+    unsigned count = found ? cgroup_count_cpus(line) : CGROUP_NO_LIMIT;
+    free(line);
+    (void)fclose(file);
+    return count;
+}
+
+/* The nearest cpuset is the answer, as the kernel has already allowed for those above it. */
+static unsigned cgroup_tighten_cpuset(unsigned limit, const char *folder, bool is_v1)
+{
+    const char *name = is_v1 ? "cpuset.effective_cpus" : "cpuset.cpus.effective";
+    return limit == CGROUP_NO_LIMIT ? cgroup_read_cpus(folder, name) : limit;
+}
+
+/* Whether it is a whole item of a comma-separated list: "cpuacct" is not "cpu". */
+static bool cgroup_lists(char *list, const char *controller)
 {
     while (list) {
-        if (strcmp(strsep(&list, ","), "cpu") == 0)
+        if (strcmp(strsep(&list, ","), controller) == 0)
             return true;
     }
     return false;
@@ -148,7 +185,7 @@ static const char *cgroup_locate(const struct cgroup_search *search, struct cgro
 {
     if (strcmp(mount->type, search->is_v1 ? "cgroup" : "cgroup2") != 0)
         return NULL;
-    if (search->is_v1 && !cgroup_lists_cpu(mount->options))
+    if (search->is_v1 && !cgroup_lists(mount->options, search->controller))
         return NULL;
     const char *path = cgroup_after(cgroup_trim_top(mount->top), cgroup_trim_top(search->group));
     /* A group outside the process's cgroup namespace is named by climbing out of it. */
@@ -167,7 +204,7 @@ static unsigned cgroup_climb(const struct cgroup_search *search, const char *mou
     char *below_mount_point = folder + length - strlen(path);
     for (char *end = folder + length; end; end = strrchr(below_mount_point, '/')) {
         *end = '\0';
-        limit = cgroup_tighten(limit, folder, search->is_v1);
+        limit = search->tighten(limit, folder, search->is_v1);
     }
     free(folder);
     return limit;
@@ -193,7 +230,7 @@ static void cgroup_visit_membership(struct cgroup_search *search, char *line)
     if (!line || line[0] != '/' || search->is_v1)
         return;
     bool is_v2 = controllers[0] == '\0';
-    if (is_v2 || cgroup_lists_cpu(controllers)) {
+    if (is_v2 || cgroup_lists(controllers, search->controller)) {
         free(search->group);
         search->group = strdup(line);
         search->is_v1 = !is_v2;
@@ -216,12 +253,25 @@ static void cgroup_each_line(struct cgroup_search *search, const char *name,
     (void)fclose(file);
 }
 
-unsigned cgroup_cpu_limit(const char *root)
+static unsigned cgroup_find_limit(struct cgroup_search search)
 {
-    struct cgroup_search search = {.root = root, .limit = CGROUP_NO_LIMIT};
+    search.limit = CGROUP_NO_LIMIT;
     cgroup_each_line(&search, "proc/self/cgroup", cgroup_visit_membership);
     if (search.group)
         cgroup_each_line(&search, "proc/self/mountinfo", cgroup_visit_mount);
     free(search.group);
     return search.limit;
+}
+
+unsigned cgroup_cpu_limit(const char *root)
+{
+    return cgroup_find_limit((struct cgroup_search){root, "cpu", .tighten = cgroup_tighten_quota});
+}
+
+unsigned cgroup_cpuset_size(const char *root)
+{
+    unsigned size =
+        cgroup_find_limit((struct cgroup_search){root, "cpuset", .tighten = cgroup_tighten_cpuset});
+    /* Some libcs' own count is that of the caller's mask. */
+    return size != CGROUP_NO_LIMIT ? size : cgroup_read_cpus(root, "sys/devices/system/cpu/online");
 }

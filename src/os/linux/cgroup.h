@@ -1,4 +1,4 @@
-/* The CPU quota that control groups put on this process. */
+/* The limits on CPUs that control groups put on this process. */
 #ifndef BOBBIN_OS_LINUX_CGROUP_H
 #define BOBBIN_OS_LINUX_CGROUP_H
 
@@ -12,5 +12,9 @@
  * up; at least 1. A file that is missing or malformed sets no limit. Every path is looked up under
  * `root`, which is "" for the real system. Changes errno, and is a cancellation point. */
 INTERNAL unsigned cgroup_cpu_limit(const char *root);
+
+/* How many CPUs the process's cpuset has, or without one how many are online: those of a thread
+ * that has no mask of its own. CGROUP_NO_LIMIT if it cannot tell. Otherwise as cgroup_cpu_limit. */
+INTERNAL unsigned cgroup_cpuset_size(const char *root);
 
 #endif

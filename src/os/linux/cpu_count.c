@@ -39,31 +39,47 @@ static unsigned cpu_count_allowed(void)
     return count > 0 ? (unsigned)count : 1;
 }
 
-/* Finding the quota opens several files, which would be most of the cost of making a pool. So it is
+/* Finding a limit opens several files, which would be most of the cost of making a pool. So it is
  * kept, in the low half of a word whose high half is the tenth of a second in which it was read. */
-static ATOMIC(uint64_t) cached_quota;
+struct cached_limit {
+    unsigned (*find)(const char *root);
+    ATOMIC(uint64_t) word;
+};
+
+static struct cached_limit cached_quota = {.find = cgroup_cpu_limit};
+static struct cached_limit cached_cpuset_size = {.find = cgroup_cpuset_size};
 
 static uint32_t cache_period(void)
 {
     return (uint32_t)(os_stopwatch() / BOBBIN_MS(100)) + 1;
 }
 
-static unsigned read_cpu_quota(void)
+static unsigned limit_now(struct cached_limit *cache)
 {
     int saved_errno = errno;
     int cancel_state = cancellation_suspend();
-    unsigned quota = cgroup_cpu_limit("");
+    unsigned limit = cache->find("");
     cancellation_restore(cancel_state);
     errno = saved_errno;
 
-    store_relaxed(&cached_quota, (uint64_t)cache_period() << 32 | quota);
-    return quota;
+    store_relaxed(&cache->word, (uint64_t)cache_period() << 32 | limit);
+    return limit;
+}
+
+static unsigned limit_lately(struct cached_limit *cache)
+{
+    uint64_t word = load_relaxed(&cache->word);
+    return word >> 32 == cache_period() ? (uint32_t)word : limit_now(cache);
 }
 
 unsigned recent_cpu_quota(void)
 {
-    uint64_t cached = load_relaxed(&cached_quota);
-    return cached >> 32 == cache_period() ? (uint32_t)cached : read_cpu_quota();
+    return limit_lately(&cached_quota);
+}
+
+unsigned recent_cpuset_size(void)
+{
+    return limit_lately(&cached_cpuset_size);
 }
 
 unsigned bobbin_cpu_count(void)
@@ -71,6 +87,6 @@ unsigned bobbin_cpu_count(void)
     int saved_errno = errno;
     unsigned allowed = cpu_count_allowed();
     errno = saved_errno;
-    unsigned quota = read_cpu_quota();
+    unsigned quota = limit_now(&cached_quota);
     return quota < allowed ? quota : allowed;
 }

@@ -4,7 +4,9 @@
 
 #include "os/internal.h"
 
-/* cgroup_cpu_limit, as it was at most a tenth of a second ago. It leaves errno alone. */
+/* cgroup_cpu_limit and cgroup_cpuset_size, as they were at most a tenth of a second ago. They leave
+ * errno alone. */
 INTERNAL unsigned recent_cpu_quota(void);
+INTERNAL unsigned recent_cpuset_size(void);
 
 #endif

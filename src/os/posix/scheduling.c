@@ -37,6 +37,12 @@ unsigned scheduling_cpus(const struct scheduling *scheduling)
     return bobbin_cpu_count();
 }
 
+bool scheduling_spawn(struct scheduling *scheduling, const struct spawn *spawn)
+{
+    (void)scheduling;
+    return spawn_without_signals(spawn);
+}
+
 void scheduling_adopt(const struct scheduling *scheduling, bool timer_thread)
 {
     (void)timer_thread;
