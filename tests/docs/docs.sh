@@ -81,7 +81,7 @@ test_man_pages_are_well_formed() {
 test_man_finds_every_exported_call() {
     install_library >/dev/null
     local name names
-    names=$(nm -D --defined-only "$LIBRARY" | awk '$3 ~ /^bobbin_.*[^_]$/ { print $3 }')
+    names=$(nm -D --defined-only "$LIBRARY" | awk -F '[ @]' '$3 ~ /^bobbin_.*[a-z]$/ { print $3 }')
     [[ $names == *bobbin_submit* ]] || fail "nm lists no bobbin_submit"
     for name in $names; do
         grep -q "^\.SS $name$" "$(man -M "$PWD/prefix/$MAN_DIR" -w 3 "$name")" ||
