@@ -15,10 +15,18 @@
 /** The same as one number, for `#if`: 1.2.3 is 1002003. */
 #define BOBBIN_VERSION_NUMBER 2000
 
-#ifdef __cplusplus
-#define BOBBIN_API extern "C" __attribute__((visibility("default")))
+/* Only libbobbin.so insists on exporting them. In any other copy of the library they follow
+ * -fvisibility, so that two shared objects which each have one do not bind to each other's. */
+#if defined(BOBBIN_ONE_UNIT) && !defined(BOBBIN_SHARED_LIBRARY_)
+#define BOBBIN_VISIBLE_
 #else
-#define BOBBIN_API extern __attribute__((visibility("default")))
+#define BOBBIN_VISIBLE_ __attribute__((visibility("default")))
+#endif
+
+#ifdef __cplusplus
+#define BOBBIN_API extern "C" BOBBIN_VISIBLE_
+#else
+#define BOBBIN_API extern BOBBIN_VISIBLE_
 #endif
 
 /* C++17 cannot name the fields in an initializer, so a short struct often gets a list of them all.
@@ -35,6 +43,10 @@ BOBBIN_API const char *bobbin_version(void);
 
 /** Its BOBBIN_VERSION_NUMBER. */
 BOBBIN_API int bobbin_version_number(void);
+
+/** The size of the public struct of that name, such as "bobbin_task", or 0 if there is none. It
+ * lets a binding for another language check its own declarations. */
+BOBBIN_API size_t bobbin_sizeof(const char *type);
 
 /** What a call answers, and how a task ends. A later version may add more. */
 typedef enum {

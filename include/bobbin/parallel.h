@@ -23,7 +23,7 @@ typedef struct bobbin_subtask {
 #ifdef __cplusplus
 #define BOBBIN_INLINE extern "C" inline __attribute__((always_inline))
 #else
-#define BOBBIN_INLINE inline __attribute__((always_inline, visibility("default")))
+#define BOBBIN_INLINE inline __attribute__((always_inline)) BOBBIN_VISIBLE_
 #endif
 
 /** Offers `run(arg)` to idle workers of the pool that called the caller, who can steal it even

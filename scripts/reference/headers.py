@@ -23,7 +23,7 @@ MEMBER = re.compile(
     re.S | re.M | re.X,
 )
 PUBLIC_NAME = re.compile(r"\b(?:bobbin|BOBBIN)_\w*[^\W_]\b")
-NOT_INTERFACE = re.compile(r"BOBBIN_(API|INLINE|\w+_H)")
+NOT_INTERFACE = re.compile(r"BOBBIN_(API|INLINE|ONE_UNIT|\w+_H)")
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 /* What the library says of itself. */
-#include <bobbin/base.h>
+#include <bobbin/bobbin.h>
+#include <string.h>
 
 const char *bobbin_version(void)
 {
@@ -9,6 +10,28 @@ const char *bobbin_version(void)
 int bobbin_version_number(void)
 {
     return BOBBIN_VERSION_NUMBER;
+}
+
+size_t bobbin_sizeof(const char *type)
+{
+#define SIZE_OF(name)       \
+    {                       \
+#name, sizeof(name) \
+    }
+    static const struct {
+        const char *name;
+        size_t size;
+    } types[] = {SIZE_OF(bobbin_config),    SIZE_OF(bobbin_group_config),
+                 SIZE_OF(bobbin_histogram), SIZE_OF(bobbin_hooks),
+                 SIZE_OF(bobbin_metrics),   SIZE_OF(bobbin_reduction),
+                 SIZE_OF(bobbin_stats),     SIZE_OF(bobbin_subtask),
+                 SIZE_OF(bobbin_task),      SIZE_OF(bobbin_worker_info)};
+#undef SIZE_OF
+    for (size_t i = 0; type && i < sizeof types / sizeof *types; i++) {
+        if (strcmp(type, types[i].name) == 0)
+            return types[i].size;
+    }
+    return 0;
 }
 
 const char *bobbin_strerror(bobbin_status status)

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#define SIZE(type, size) EXPECT_EQ(sizeof(type), size)
+#define SIZE(type, size) (EXPECT_EQ(sizeof(type), size), EXPECT_EQ(bobbin_sizeof(#type), size))
 #define AT(type, field, offset) EXPECT_EQ(offsetof(type, field), offset)
 
 #define NEEDS_64_BITS() SKIP_IF(sizeof(void *) != 8, "the figures are for 64-bit pointers")
@@ -26,6 +26,13 @@ TEST(statuses_keep_their_numbers_and_fit_their_arrays)
     EXPECT_EQ(BOBBIN_WRONG_PROCESS, 15);
     EXPECT(BOBBIN_STATUS_COUNT <= BOBBIN_STATUS_ROOM);
     EXPECT_STR(bobbin_strerror((bobbin_status)BOBBIN_STATUS_COUNT), "unknown status");
+}
+
+TEST(only_public_structs_have_a_size)
+{
+    EXPECT_EQ(bobbin_sizeof("bobbin_subtask"), sizeof(bobbin_subtask));
+    EXPECT_EQ(bobbin_sizeof("bobbin_pool"), 0);
+    EXPECT_EQ(bobbin_sizeof(NULL), 0);
 }
 
 TEST(task_keeps_its_layout)

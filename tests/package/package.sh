@@ -192,6 +192,22 @@ test_thirty_plug_ins_load() {
     done
 }
 
+test_a_plug_in_keeps_its_copy_to_itself() {
+    install_package
+    cmake --build "$BUILD_DIR" --target drop_in
+    "$CC" "$SOURCE_DIR/tests/package/plugin/host.c" -ldl -o host
+    for way in static drop_in; do
+        embed_library $way -fvisibility=hidden
+        expect_equal "$(defined_symbols --dynamic $way.so)" plugin_run
+        ./host ./$way.so
+    done
+}
+
+test_python_drives_a_pool() {
+    install_package
+    expect_equal "$(python3 "$SOURCE_DIR/tests/package/from_python.py" "$libdir/$soname")" "$VERSION"
+}
+
 test_forks_from_other_headers_do_not_link() {
     install_package
     cp -r prefix/include other

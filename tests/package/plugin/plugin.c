@@ -1,7 +1,7 @@
 /* A plug-in with more thread-locals than glibc's reserve holds, which forks inside a task. */
 #include <bobbin/bobbin.h>
 
-int plugin_run(void);
+__attribute__((visibility("default"))) int plugin_run(void);
 
 static _Thread_local volatile char scratch[8192];
 
