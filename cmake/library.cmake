@@ -15,7 +15,6 @@ function(bobbin_add_library target kind public_name)
     add_library(${objects} OBJECT EXCLUDE_FROM_ALL ${BOBBIN_SOURCES})
     target_link_libraries(${objects} PRIVATE bobbin_internal)
     target_compile_definitions(${objects} PRIVATE BOBBIN_ONE_UNIT)
-    target_compile_options(${objects} PRIVATE -fno-semantic-interposition)
     # A parent project that names no build type should still get a fast pool.
     target_compile_options(${objects} PRIVATE "$<$<CONFIG:>:-O2;-DNDEBUG>")
     set_target_properties(${objects} PROPERTIES
@@ -38,7 +37,7 @@ endfunction()
 
 bobbin_add_library(bobbin SHARED bobbin)
 bobbin_add_library(bobbin_static STATIC static)
-# They differ in how they reach thread-locals; parallel.h says why.
+# They differ in what they export and how they reach thread-locals; base.h and parallel.h say why.
 target_compile_definitions(bobbin_objects PRIVATE BOBBIN_SHARED_LIBRARY_)
 
 # Before 1.0, each minor version may change the ABI.
@@ -47,9 +46,11 @@ set_target_properties(bobbin PROPERTIES
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
 )
 
+# These are for ELF.
 if(NOT APPLE)
+    target_compile_options(bobbin_objects PRIVATE -fno-semantic-interposition)
     set(symbols ${PROJECT_SOURCE_DIR}/cmake/symbols.map)
-    target_link_options(bobbin PRIVATE LINKER:--version-script=${symbols})
+    target_link_options(bobbin PRIVATE -Wl,--version-script=${symbols})
     set_target_properties(bobbin PROPERTIES LINK_DEPENDS ${symbols})
 endif()
 

@@ -2,6 +2,13 @@
 
 #include <time.h>
 
+/* macOS's CLOCK_MONOTONIC moves a microsecond at a time. */
+#ifdef __APPLE__
+#define STEADY_CLOCK CLOCK_UPTIME_RAW
+#else
+#define STEADY_CLOCK CLOCK_MONOTONIC
+#endif
+
 int64_t os_now(void)
 {
     return os_stopwatch();
@@ -10,6 +17,6 @@ int64_t os_now(void)
 int64_t os_stopwatch(void)
 {
     struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
+    clock_gettime(STEADY_CLOCK, &now);
     return now.tv_sec * BOBBIN_SEC(1) + now.tv_nsec;
 }

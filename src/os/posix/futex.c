@@ -61,7 +61,9 @@ static struct parking_bucket *parking_lock(const os_word *word)
     uint64_t hash = (uintptr_t)word * UINT64_C(0x9E3779B97F4A7C15);
     struct parking_bucket *bucket = &parking_buckets[hash >> (64 - BUCKET_BITS)];
     parking_watch_forks();
-    pthread_mutex_lock(&bucket->mutex);
+    /* FreeBSD allocates a static mutex at its first use, which can fail. */
+    while (pthread_mutex_lock(&bucket->mutex) != 0)
+        os_nap(BOBBIN_MS(1));
     return bucket;
 }
 

@@ -5,6 +5,32 @@
 #include <sched.h>
 #include <unistd.h>
 
+#ifdef __APPLE__
+#include <pthread/qos.h>
+
+/* macOS schedules by quality of service, and setting a policy takes a thread out of that for good.
+ */
+struct scheduling {
+    qos_class_t quality;
+    int offset;
+};
+
+static struct scheduling scheduling_of_caller(void)
+{
+    struct scheduling own = {QOS_CLASS_UNSPECIFIED, 0};
+    pthread_get_qos_class_np(pthread_self(), &own.quality, &own.offset);
+    return own;
+}
+
+static void scheduling_change(struct scheduling own, struct scheduling wanted)
+{
+    if (wanted.quality != QOS_CLASS_UNSPECIFIED &&
+        (own.quality != wanted.quality || own.offset != wanted.offset))
+        pthread_set_qos_class_self_np(wanted.quality, wanted.offset);
+}
+
+#else
+
 struct scheduling {
     int policy;
     struct sched_param parameters;
@@ -16,6 +42,15 @@ static struct scheduling scheduling_of_caller(void)
     pthread_getschedparam(pthread_self(), &own.policy, &own.parameters);
     return own;
 }
+
+static void scheduling_change(struct scheduling own, struct scheduling wanted)
+{
+    if (own.policy != wanted.policy ||
+        own.parameters.sched_priority != wanted.parameters.sched_priority)
+        pthread_setschedparam(pthread_self(), wanted.policy, &wanted.parameters);
+}
+
+#endif
 
 struct scheduling *scheduling_capture(const bobbin_config *config)
 {
@@ -46,10 +81,7 @@ bool scheduling_spawn(struct scheduling *scheduling, const struct spawn *spawn)
 void scheduling_adopt(const struct scheduling *scheduling, bool timer_thread)
 {
     (void)timer_thread;
-    struct scheduling own = scheduling_of_caller();
-    if (own.policy != scheduling->policy ||
-        own.parameters.sched_priority != scheduling->parameters.sched_priority)
-        pthread_setschedparam(pthread_self(), scheduling->policy, &scheduling->parameters);
+    scheduling_change(scheduling_of_caller(), *scheduling);
 }
 
 bool os_cpu_exists(int cpu)
