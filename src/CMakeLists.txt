@@ -35,34 +35,71 @@ set(BOBBIN_SOURCES
     core/spin.c
     core/lock.c
     core/event.c
-    core/record.c
-    core/ranking.c
-    core/queue.c
-    core/joint.c
-    core/deque.c
+    core/latch.c
+    core/wheel.c
     core/histogram.c
 
-    timer/wheel.c
-    group/ledger.c
+    memory/pages.c
+    memory/heap.c
 
-    sched/probe.c
-    sched/frame.c
-    sched/interrupt.c
-    sched/memory.c
-    sched/desk.c
-    sched/census.c
-    sched/idle.c
-    sched/room.c
-    sched/settle.c
-    sched/offer.c
-    sched/hold.c
-    sched/end.c
-    sched/drop.c
-    sched/run.c
-    sched/take.c
-    sched/thread.c
-    sched/worker.c
-    sched/timekeeper.c
+    task/header.c
+
+    probe/names.c
+    probe/probe.c
+
+    queue/block.c
+    queue/lane.c
+    queue/priority_queue.c
+    queue/queue.c
+    queue/push.c
+    queue/take.c
+
+    workers/idle.c
+    workers/roster.c
+    workers/dispatch.c
+
+    group/group.c
+    group/plain.c
+    group/members.c
+
+    timer/timers.c
+
+    sharing/deque.c
+    sharing/team.c
+    sharing/sharing.c
+
+    engine/pool.c
+    engine/frame.c
+    engine/stack.c
+    engine/interrupt.c
+    engine/load.c
+    engine/room.c
+    engine/cycle.c
+    engine/stall.c
+    engine/start.c
+    engine/lifecycle.c
+    engine/settle.c
+    engine/end.c
+    engine/run.c
+    engine/wait.c
+    engine/future.c
+    engine/group_calls.c
+    engine/admit.c
+    engine/control.c
+
+    parallel/branch.c
+    parallel/ranges.c
+    parallel/attach.c
+    parallel/steal.c
+    parallel/fork.c
+    parallel/loop.c
+    parallel/reduce.c
+
+    threads/pace.c
+    threads/search.c
+    threads/thread.c
+    threads/worker_thread.c
+    threads/timer_thread.c
 
     observe/stats.c
     observe/metrics.c
@@ -72,26 +109,13 @@ set(BOBBIN_SOURCES
     observe/trace.c
     observe/auto_trace.c
 
-    parallel/branch.c
-    parallel/fork.c
-    parallel/forecast.c
-    parallel/loop.c
-    parallel/reduce.c
-
-    pool/status.c
-    pool/config.c
-    pool/create.c
-    pool/visit.c
-    pool/decide.c
-    pool/admit.c
-    pool/submit.c
-    pool/deadlock.c
-    pool/help.c
-    pool/future.c
-    pool/group.c
-    pool/current.c
-    pool/inspect.c
-    pool/shutdown.c
+    api/status.c
+    api/config.c
+    api/pools.c
+    api/submit.c
+    api/futures.c
+    api/groups.c
+    api/loops.c
 )
 list(TRANSFORM BOBBIN_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(BOBBIN_SOURCES "${BOBBIN_SOURCES}" PARENT_SCOPE)

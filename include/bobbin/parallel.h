@@ -57,6 +57,23 @@ BOBBIN_API int bobbin_for(bobbin_pool *pool, size_t begin, size_t end, size_t gr
                           int (*body)(void *arg, size_t begin, size_t end, unsigned slot),
                           void *arg);
 
+/** Limits on how a loop is divided. Zero is the default for every field. */
+typedef struct {
+    /** As for bobbin_for. */
+    size_t grain;
+    /** No range is longer than this, even if that makes it shorter than `grain`. */
+    size_t max_range;
+    /** At most this many threads take part, the caller included, and each `slot` is below it. */
+    unsigned max_threads;
+    void *reserved_[2];
+} bobbin_loop_limits;
+
+/** bobbin_for, within `limits`, which may be NULL. */
+BOBBIN_API int bobbin_for_with(bobbin_pool *pool, size_t begin, size_t end,
+                               const bobbin_loop_limits *limits,
+                               int (*body)(void *arg, size_t begin, size_t end, unsigned slot),
+                               void *arg);
+
 /** How bobbin_reduce turns a range into one value. The operation must be associative. */
 typedef struct bobbin_reduction {
     /** Adds a range to `*value`, which starts as a copy of the identity, aligned as malloc does. */
@@ -81,7 +98,8 @@ typedef struct bobbin_reduction {
 BOBBIN_API bobbin_status bobbin_reduce(bobbin_pool *pool, size_t begin, size_t end,
                                        const bobbin_reduction *reduction, void *result);
 
-/* All that follows is private: the forker's side of the protocol in the library's core/deque.h. */
+/* All that follows is private: the forker's side of the protocol in the library's sharing/deque.h.
+ */
 
 /* A checker can supply its own. */
 #ifndef BOBBIN_LOAD_
@@ -114,7 +132,7 @@ BOBBIN_API bobbin_status bobbin_reduce(bobbin_pool *pool, size_t begin, size_t e
 struct bobbin_fork_stack_ {
     bobbin_subtask *newest;
     bobbin_subtask *enough; /* while this is `newest`, bobbin_should_fork is false */
-    unsigned tripped;
+    unsigned requested;
 };
 
 BOBBIN_API BOBBIN_THREAD_LOCAL_ struct bobbin_fork_stack_
@@ -134,7 +152,7 @@ BOBBIN_INLINE void bobbin_fork(bobbin_subtask *subtask, bobbin_fn *run, void *ar
     subtask->older_ = BOBBIN_LOAD_(&bobbin_forks_.newest);
     BOBBIN_PUBLISH_(&bobbin_forks_.newest, subtask);
     BOBBIN_LIGHT_FENCE_();
-    if (__builtin_expect(BOBBIN_LOAD_(&bobbin_forks_.tripped) != 0, 0))
+    if (__builtin_expect(BOBBIN_LOAD_(&bobbin_forks_.requested) != 0, 0))
         bobbin_share_forks_();
 }
 
@@ -143,7 +161,7 @@ BOBBIN_INLINE bool bobbin_unfork(bobbin_subtask *subtask)
     if (__builtin_expect(BOBBIN_LOAD_(&bobbin_forks_.newest) == subtask, 1)) {
         BOBBIN_STORE_(&bobbin_forks_.newest, subtask->older_);
         BOBBIN_LIGHT_FENCE_();
-        if (__builtin_expect(BOBBIN_LOAD_(&bobbin_forks_.tripped) == 0, 1))
+        if (__builtin_expect(BOBBIN_LOAD_(&bobbin_forks_.requested) == 0, 1))
             return true;
         BOBBIN_STORE_(&bobbin_forks_.newest, subtask);
     }

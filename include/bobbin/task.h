@@ -34,7 +34,9 @@ struct bobbin_task {
     void (*release)(void *arg);
     /** The group that the task joins. It must belong to the same pool. */
     bobbin_group *group;
-    /** For traces and bobbin_get_workers. Not copied, so it must outlive the pool. */
+    /** For traces and bobbin_get_workers. A pool that is being timed or traced copies it during the
+     * submit. Otherwise it is not copied, and must outlive the pool if a hook or visitor reads it,
+     * or if timing or a trace may start later. */
     const char *name;
     /** Larger first. Anything but 0 is BOBBIN_INVALID unless the order is BOBBIN_PRIORITY. */
     int priority;

@@ -1,56 +1,123 @@
 #include "core/lock.h"
 
-#include "core/deadline.h"
 #include "core/spin.h"
 
-#define FIRST_BACKOFF INT64_C(250)
-#define FIRST_BACKOFF_WITH_YIELD BOBBIN_US(1)
-#define LONGEST_SPUN_BACKOFF BOBBIN_US(16)
-#define LONGEST_STREAMING_BACKOFF BOBBIN_US(8)
-#define STREAMING_GAP BOBBIN_US(8)
-#define LONGEST_NAP BOBBIN_MS(1)
+#define FIRST_BACKOFF INT64_C(50)
+#define LONGEST_BACKOFF BOBBIN_US(4)
 
-/* Pairs with the release in lock_release. */
-ALWAYS_INLINE bool lock_try(struct lock *lock)
+enum {
+    LOCK_FREE,
+    LOCK_HELD,
+    LOCK_CONTENDED
+};
+
+enum {
+    MOST_DEFERRED_WAKE_UPS = 8
+};
+
+static THREAD_LOCAL struct {
+    unsigned depth, count;
+    os_word *words[MOST_DEFERRED_WAKE_UPS];
+} deferred;
+
+void wake_sleepers(os_word *word)
 {
-    return !exchange_acquire(&lock->held, true);
+    if (deferred.depth == 0 || deferred.count == MOST_DEFERRED_WAKE_UPS)
+        os_wake_all(word);
+    else
+        deferred.words[deferred.count++] = word;
 }
 
-static void back_off(int64_t duration)
+static OUT_OF_LINE void wake_deferred(void)
 {
-    if (duration > LONGEST_SPUN_BACKOFF) {
-        os_nap(duration);
-        return;
-    }
-    if (duration >= FIRST_BACKOFF_WITH_YIELD)
-        os_yield();
-    spin_quietly(duration);
+    for (unsigned i = 0; i < deferred.count; i++)
+        os_wake_all(deferred.words[i]);
+    deferred.count = 0;
 }
 
-/* A thread that loses again at once is in a stream of short operations, and the holder probably is
- * too. They get on best in long turns, so it starts where it left off. */
+ALWAYS_INLINE void wake_ups_defer(void)
+{
+    deferred.depth++;
+}
+
+ALWAYS_INLINE void wake_ups_flush(void)
+{
+    if (--deferred.depth == 0 && UNLIKELY(deferred.count != 0))
+        wake_deferred();
+}
+
+bool holds_a_lock(void)
+{
+    return deferred.depth != 0;
+}
+
+#ifndef NDEBUG
+bool lock_is_held(const struct lock *lock)
+{
+    return lock->holder == (uint32_t)(uintptr_t)&deferred;
+}
+#endif
+
+static ALWAYS_INLINE void lock_note_holder(struct lock *lock, bool held)
+{
+#ifndef NDEBUG
+    assert(held ? lock->holder == 0 : lock_is_held(lock));
+    lock->holder = held ? (uint32_t)(uintptr_t)&deferred : 0;
+#else
+    (void)lock, (void)held;
+#endif
+}
+
+/* This acquire, and the one in lock_contend, pair with the release in lock_release. */
+static ALWAYS_INLINE bool lock_take_if_free(struct lock *lock)
+{
+    uint32_t expected = LOCK_FREE;
+    return cas_acquire(&lock->word, &expected, LOCK_HELD);
+}
+
 static OUT_OF_LINE void lock_contend(struct lock *lock)
 {
-    static THREAD_LOCAL int64_t last_won_at;
-    static THREAD_LOCAL int64_t last_duration;
+    for (int64_t backoff = FIRST_BACKOFF; backoff <= LONGEST_BACKOFF; backoff *= 2) {
+        spin_quietly(backoff);
+        if (!lock_seems_held(lock) && lock_take_if_free(lock))
+            return;
+    }
+    while (exchange_acquire(&lock->word, LOCK_CONTENDED) != LOCK_FREE)
+        os_wait(&lock->word, LOCK_CONTENDED, BOBBIN_FOREVER);
+}
 
-    bool streaming = os_stopwatch() - last_won_at < time_earlier(last_duration, STREAMING_GAP);
-    int64_t duration = streaming ? last_duration : FIRST_BACKOFF;
-    do {
-        back_off(duration);
-        duration = time_earlier(2 * duration, LONGEST_NAP);
-    } while (!lock_try(lock));
-    last_duration = time_earlier(duration, LONGEST_STREAMING_BACKOFF);
-    last_won_at = os_stopwatch();
+ALWAYS_INLINE bool lock_try(struct lock *lock)
+{
+    if (!lock_take_if_free(lock))
+        return false;
+    lock_note_holder(lock, true);
+    wake_ups_defer();
+    return true;
 }
 
 ALWAYS_INLINE void lock_acquire(struct lock *lock)
 {
-    if (UNLIKELY(!lock_try(lock)))
+    if (UNLIKELY(!lock_take_if_free(lock)))
         lock_contend(lock);
+    lock_note_holder(lock, true);
+    wake_ups_defer();
 }
 
 ALWAYS_INLINE void lock_release(struct lock *lock)
 {
-    store_release(&lock->held, false);
+    lock_note_holder(lock, false);
+    if (UNLIKELY(exchange_release(&lock->word, LOCK_FREE) == LOCK_CONTENDED))
+        os_wake_one(&lock->word);
+    wake_ups_flush();
+}
+
+ALWAYS_INLINE bool lock_seems_held(struct lock *lock)
+{
+    return load_relaxed(&lock->word) != LOCK_FREE;
+}
+
+bool lock_has_sleepers(struct lock *lock)
+{
+    assert(lock_is_held(lock));
+    return load_relaxed(&lock->word) == LOCK_CONTENDED;
 }

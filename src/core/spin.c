@@ -2,32 +2,31 @@
 
 #include "os/cpu.h"
 
-/* About two sleeps and wake-ups. Any less, and two threads that take turns could never get from
- * both sleeping to both spinning. */
-#define SPIN_LIMIT BOBBIN_US(30)
-#define SPIN_BETWEEN_YIELDS BOBBIN_US(3)
+#define SHORTEST_NAP BOBBIN_US(16)
 
 enum {
     POLLS_PER_CLOCK_READ = 32,
     /* Where spinning never pays, this leaves it about 0.1 us a wait. */
-    LARGEST_PENALTY = 255
+    LARGEST_PENALTY = 255,
+    TURNS_BEFORE_NAPS = 256,
+    MOST_NAP_DOUBLINGS = 6
 };
 
-bool spin_is_worthwhile(struct spin_habit *habit)
+bool spin_is_worthwhile(struct spin_state *state)
 {
-    if (habit->waits_to_sit_out == 0)
-        return true;
-    habit->waits_to_sit_out--;
+    if (!state || state->waits_to_sit_out == 0)
+        return state != NULL;
+    state->waits_to_sit_out--;
     return false;
 }
 
-void spin_learn(struct spin_habit *habit, bool paid)
+void spin_learn(struct spin_state *state, bool paid)
 {
     if (paid)
-        habit->penalty = 0;
-    else if (habit->penalty < LARGEST_PENALTY)
-        habit->penalty = (uint16_t)(habit->penalty * 2 + 1);
-    habit->waits_to_sit_out = habit->penalty;
+        state->penalty = 0;
+    else if (state->penalty < LARGEST_PENALTY)
+        state->penalty = (uint16_t)(state->penalty * 2 + 1);
+    state->waits_to_sit_out = state->penalty;
 }
 
 static ALWAYS_INLINE bool poll_briefly(bool (*ready)(void *), void *subject)
@@ -40,29 +39,19 @@ static ALWAYS_INLINE bool poll_briefly(bool (*ready)(void *), void *subject)
     return false;
 }
 
-/* A yield can last a time slice. What turns up after that would have come sooner by a wake-up. */
-static ALWAYS_INLINE bool poll_within_limit(bool (*ready)(void *), void *subject)
+ALWAYS_INLINE bool spin_until(struct spin_state *state, bool (*ready)(void *), void *subject)
 {
-    if (poll_briefly(ready, subject))
-        return true;
-    int64_t now = os_stopwatch();
-    int64_t limit = now + SPIN_LIMIT;
-    int64_t next_yield = now;
-    while (now < limit) {
-        if (now >= next_yield) {
-            os_yield();
-            next_yield = now + SPIN_BETWEEN_YIELDS;
-        }
-        if (poll_briefly(ready, subject))
-            return os_stopwatch() < limit;
-        now = os_stopwatch();
+    if (!spin_is_worthwhile(state))
+        return false;
+    bool seen = poll_briefly(ready, subject);
+    bool in_time = true;
+    for (int64_t limit = seen ? 0 : os_stopwatch() + SPIN_LIMIT; !seen && in_time;) {
+        seen = poll_briefly(ready, subject);
+        /* What turns up after a preemption would have come sooner by a wake-up. */
+        in_time = os_stopwatch() < limit;
     }
-    return false;
-}
-
-ALWAYS_INLINE void spin_until(struct spin_habit *habit, bool (*ready)(void *), void *subject)
-{
-    spin_learn(habit, poll_within_limit(ready, subject));
+    spin_learn(state, in_time);
+    return seen;
 }
 
 void spin_quietly(int64_t duration)
@@ -71,4 +60,13 @@ void spin_quietly(int64_t duration)
     do
         cpu_relax();
     while (os_stopwatch() < end);
+}
+
+OUT_OF_LINE void spin_or_nap(unsigned *turns)
+{
+    if (*turns < TURNS_BEFORE_NAPS)
+        cpu_relax();
+    else
+        os_nap(SHORTEST_NAP << (*turns - TURNS_BEFORE_NAPS));
+    *turns += *turns < TURNS_BEFORE_NAPS + MOST_NAP_DOUBLINGS;
 }

@@ -1,9 +1,7 @@
 #include "observe/auto_trace.h"
 
-#include "core/deadline.h"
+#include "engine/frame.h"
 #include "observe/text.h"
-#include "sched/frame.h"
-#include "sched/memory.h"
 
 #include <errno.h>
 #include <string.h>
@@ -11,9 +9,6 @@
 enum {
     MOST_POOLS_TRACED_BY_ENVIRONMENT = 64
 };
-
-#define EXIT_PATIENCE BOBBIN_SEC(1)
-#define EXIT_NAP BOBBIN_US(100)
 
 /* Each holds a reference to its pool. Whoever exchanges one for NULL gets that reference. There is
  * no lock, which a fork() could leave held. */
@@ -43,8 +38,8 @@ static bool try_numbered_file(bobbin_pool *pool, const char *path, unsigned inde
         numbered.error == 0 ? bobbin_trace_start(pool, numbered.bytes, 0) : BOBBIN_NO_RESOURCES;
     bool taken = status == BOBBIN_INVALID && errno == EBUSY;
     if (status == BOBBIN_OK) {
-        pool_retain(pool);
-        pool->exit_entry = &traced_pools[index];
+        pool_ref(pool);
+        pool->tracing.exit_entry = &traced_pools[index];
         store_release(&traced_pools[index], pool);
     }
     os_free(numbered.bytes);
@@ -63,24 +58,10 @@ void trace_if_environment_asks(bobbin_pool *pool)
     }
 }
 
-/* A lock does not know its holder, so only time shows that it is this thread. */
-static bool lock_comes_free(struct lock *lock)
-{
-    int64_t deadline = deadline_in(EXIT_PATIENCE);
-    while (!lock_try(lock)) {
-        if (deadline_passed(deadline))
-            return false;
-        os_nap(EXIT_NAP);
-    }
-    lock_release(lock);
-    return true;
-}
-
 /* exit() may come from a signal handler or a visitor, in the middle of a call on the pool. */
 static bool stop_would_wait_for_this_thread(bobbin_pool *pool)
 {
-    return this_thread()->finishes_trace_of == pool || !lock_comes_free(&pool->queue.tail_lock) ||
-           !lock_comes_free(&pool->queue.head_lock) || !lock_comes_free(&pool->tape_lock);
+    return this_thread()->finishes_trace_of == pool || holds_a_lock();
 }
 
 __attribute__((destructor)) static void write_traces_at_exit(void)
@@ -91,6 +72,6 @@ __attribute__((destructor)) static void write_traces_at_exit(void)
             continue;
         if (!stop_would_wait_for_this_thread(pool))
             bobbin_trace_stop(pool);
-        pool_release(pool);
+        pool_unref(pool);
     }
 }

@@ -1,36 +1,36 @@
 /* Switching timing on, and reading the meters. */
 #include "core/deadline.h"
-#include "sched/desk.h"
-#include "sched/probe.h"
+#include "engine/pool.h"
 
 #include <string.h>
 
-/* With the pool's lock. False if out of memory. */
-static bool pool_fit_gauges(bobbin_pool *pool)
-{
-    if (pool->gauges)
-        return true;
-    pool->gauges = os_allocate(sizeof *pool->gauges);
-    if (pool->gauges)
-        memset(pool->gauges, 0, sizeof *pool->gauges);
-    return pool->gauges != NULL;
-}
-
 static bool worker_is_busy(struct worker *worker)
 {
-    return desk_recipient(worker->pool) == worker ||
-           load_relaxed(&worker->activity) == ACTIVITY_BUSY;
+    return !worker->is_retired && worker_activity(worker) == ACTIVITY_BUSY;
+}
+
+/* The pool's lock keeps the workers and their meters, and the probes' the rest. */
+static void meters_lock(bobbin_pool *pool)
+{
+    pool_lock(pool);
+    lock_acquire(&pool->probes.lock);
+}
+
+static void meters_unlock(bobbin_pool *pool)
+{
+    lock_release(&pool->probes.lock);
+    pool_unlock(pool);
 }
 
 static uint64_t worker_task_number(struct worker *worker)
 {
-    return load_relaxed(&worker->completed) + 1;
+    return counters_read(&worker->counters, COUNT_COMPLETED) + 1;
 }
 
 /* NULL if it has none yet. Pairs with the release in own_meter. */
 static struct meter *worker_meter(struct worker *worker)
 {
-    return load_acquire(&worker->meter);
+    return load_acquire(&worker->probe.meter);
 }
 
 /* When the worker's timed task began, or 0. */
@@ -45,18 +45,18 @@ static int64_t worker_timed_since(struct worker *worker)
 static bool worker_is_untimed(struct worker *worker)
 {
     struct meter *meter = worker_meter(worker);
-    if (!worker_is_busy(worker) || worker->untimed_task != worker_task_number(worker) ||
-        (meter && load_relaxed(&meter->last_start) > worker->pool->gauges->switched_at))
-        worker->untimed_task = 0;
-    return worker->untimed_task != 0 && worker_timed_since(worker) == 0;
+    if (!worker_is_busy(worker) || worker->probe.untimed_task != worker_task_number(worker) ||
+        (meter && load_relaxed(&meter->last_start) > worker->pool->probes.gauges->switched_at))
+        worker->probe.untimed_task = 0;
+    return worker->probe.untimed_task != 0 && worker_timed_since(worker) == 0;
 }
 
 /* An untimed task does not report its end, so it counts as busy for as long as it is seen. */
 static void count_untimed_tasks(bobbin_pool *pool, int64_t now)
 {
-    struct gauges *gauges = pool->gauges;
-    LIST_FOR_EACH (link, &pool->roster) {
-        if (worker_is_untimed(CONTAINER_OF(link, struct worker, in_roster)))
+    struct gauges *gauges = pool->probes.gauges;
+    FOR_EACH_WORKER (worker, &pool->roster) {
+        if (worker_is_untimed(worker))
             gauges->busy_adjustment += seconds_of(now - gauges->untimed_counted_until);
     }
     gauges->untimed_counted_until = now;
@@ -65,43 +65,42 @@ static void count_untimed_tasks(bobbin_pool *pool, int64_t now)
 /* Timing is often switched on because something is already stuck. */
 static void note_running_tasks(bobbin_pool *pool, int64_t now)
 {
-    pool->gauges->untimed_counted_until = now;
-    LIST_FOR_EACH (link, &pool->roster) {
-        struct worker *worker = CONTAINER_OF(link, struct worker, in_roster);
+    pool->probes.gauges->untimed_counted_until = now;
+    FOR_EACH_WORKER (worker, &pool->roster) {
         int64_t since = worker_timed_since(worker);
         if (since != 0)
-            probe_discount_time_off(pool->gauges, since, now);
-        worker->untimed_task =
+            gauges_discount_time_off(pool->probes.gauges, since, now);
+        worker->probe.untimed_task =
             since == 0 && worker_is_busy(worker) ? worker_task_number(worker) : 0;
     }
 }
 
 static bool pool_is_timing(bobbin_pool *pool)
 {
-    return pool_observing(pool) & OBSERVING_TIMES;
+    return probes_observing(&pool->probes) & OBSERVING_TIMES;
 }
 
 static void pool_switch_timing(bobbin_pool *pool, bool on)
 {
     int64_t now = os_now();
-    probe_count_thread_time(pool);
+    probes_count_thread_time(&pool->probes);
     if (on)
         note_running_tasks(pool, now);
     else
         count_untimed_tasks(pool, now);
-    pool->gauges->switched_at = now;
-    probe_switch(pool, OBSERVING_TIMES, on);
+    pool->probes.gauges->switched_at = now;
+    probes_switch(&pool->probes, OBSERVING_TIMES, on);
 }
 
 bobbin_status bobbin_measure(bobbin_pool *pool, bool on)
 {
     if (!pool_is_usable(pool))
         return pool_why_unusable(pool);
-    pool_lock(pool);
-    bool possible = !on || pool_fit_gauges(pool);
+    bool possible = !on || probes_prepare(&pool->probes);
+    meters_lock(pool);
     if (possible && on != pool_is_timing(pool))
         pool_switch_timing(pool, on);
-    pool_unlock(pool);
+    meters_unlock(pool);
     return possible ? BOBBIN_OK : BOBBIN_NO_RESOURCES;
 }
 
@@ -118,7 +117,7 @@ static int64_t meter_read_task(struct meter *meter, bobbin_worker_info *info)
     return since;
 }
 
-/* With the pool's lock. */
+/* With meters_lock. */
 static bobbin_worker_info worker_describe(struct worker *worker)
 {
     bobbin_pool *pool = worker->pool;
@@ -129,7 +128,7 @@ static bobbin_worker_info worker_describe(struct worker *worker)
     if (!info.busy || !pool_is_timing(pool))
         return info;
     if (since == 0 && worker_is_untimed(worker))
-        since = pool->gauges->switched_at;
+        since = pool->probes.gauges->switched_at;
     info.busy_for = since != 0 ? os_now() - since : 0;
     return info;
 }
@@ -139,16 +138,15 @@ size_t bobbin_get_workers(bobbin_pool *pool, bobbin_worker_info *workers, size_t
     if (!pool_is_usable(pool))
         return 0;
     size_t count = 0;
-    pool_lock(pool);
-    LIST_FOR_EACH (link, &pool->roster) {
-        struct worker *worker = CONTAINER_OF(link, struct worker, in_roster);
-        if (load_relaxed(&worker->activity) == ACTIVITY_RETIRED)
+    meters_lock(pool);
+    FOR_EACH_WORKER (worker, &pool->roster) {
+        if (worker->is_retired)
             continue;
         if (workers && count < capacity)
             workers[count] = worker_describe(worker);
         count++;
     }
-    pool_unlock(pool);
+    meters_unlock(pool);
     return count;
 }
 
@@ -166,7 +164,7 @@ static void add_meter(bobbin_metrics *metrics, struct meter *meter, int64_t unti
 
 static void add_gauges(bobbin_metrics *metrics, bobbin_pool *pool)
 {
-    struct gauges *gauges = pool->gauges;
+    struct gauges *gauges = pool->probes.gauges;
     int64_t until = pool_is_timing(pool) ? os_now() : gauges->switched_at;
     if (pool_is_timing(pool))
         count_untimed_tasks(pool, until);
@@ -174,8 +172,7 @@ static void add_gauges(bobbin_metrics *metrics, bobbin_pool *pool)
     metrics->run = gauges->departed_run;
     metrics->busy_seconds = gauges->busy_adjustment;
     add_meter(metrics, &gauges->callers, until);
-    LIST_FOR_EACH (link, &pool->roster) {
-        struct worker *worker = CONTAINER_OF(link, struct worker, in_roster);
+    FOR_EACH_WORKER (worker, &pool->roster) {
         struct meter *meter = worker_meter(worker);
         if (meter)
             add_meter(metrics, meter, until);
@@ -188,7 +185,7 @@ static void add_gauges(bobbin_metrics *metrics, bobbin_pool *pool)
         metrics->busy_seconds = gauges->busy_seconds_shown;
     gauges->busy_seconds_shown = metrics->busy_seconds;
 
-    probe_count_thread_time(pool);
+    probes_count_thread_time(&pool->probes);
     metrics->thread_seconds = gauges->thread_seconds;
     if (metrics->busy_seconds < metrics->thread_seconds)
         metrics->utilization = metrics->busy_seconds / metrics->thread_seconds;
@@ -203,11 +200,13 @@ bobbin_status bobbin_get_metrics(bobbin_pool *pool, bobbin_metrics *metrics)
     memset(metrics, 0, sizeof *metrics);
     if (!pool_is_usable(pool))
         return pool_why_unusable(pool);
-    pool_lock(pool);
-    memcpy(metrics->dropped, pool->dropped, sizeof metrics->dropped);
-    memcpy(metrics->refused, pool->refused, sizeof metrics->refused);
-    if (pool->gauges)
+    meters_lock(pool);
+    for (unsigned status = 0; status < BOBBIN_STATUS_COUNT; status++) {
+        metrics->dropped[status] = pool_count(pool, COUNT_DROPPED + status);
+        metrics->refused[status] = pool_count(pool, COUNT_REFUSED + status);
+    }
+    if (pool->probes.gauges)
         add_gauges(metrics, pool);
-    pool_unlock(pool);
+    meters_unlock(pool);
     return BOBBIN_OK;
 }

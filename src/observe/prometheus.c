@@ -1,8 +1,8 @@
 /* Prometheus's text format. It wants each metric's samples together, so all the pools are read
  * first. */
 #include "core/histogram.h"
+#include "engine/pool.h"
 #include "observe/text.h"
-#include "sched/state.h"
 
 #include <string.h>
 
@@ -22,7 +22,7 @@ struct reading {
     bobbin_metrics metrics;
 };
 
-struct page {
+struct exposition {
     struct text text;
     struct reading *readings;
     size_t count;
@@ -31,31 +31,33 @@ struct page {
     const char *family; /* the metric being written */
 };
 
-static void family_begin(struct page *page, const char *name, const char *type, const char *help)
+static void family_begin(struct exposition *exposition, const char *name, const char *type,
+                         const char *help)
 {
     const char *const parts[] = {
         "# HELP bobbin_", name, " ", help, "\n# TYPE bobbin_", name, " ", type, "\n"};
     for (size_t i = 0; i < sizeof parts / sizeof *parts; i++)
-        text_add(&page->text, parts[i]);
-    page->family = name;
+        text_add(&exposition->text, parts[i]);
+    exposition->family = name;
 }
 
 /* Leaves the last label's quotes open. */
-static void sample_begin(struct page *page, const struct reading *reading, const char *suffix)
+static void sample_begin(struct exposition *exposition, const struct reading *reading,
+                         const char *suffix)
 {
-    struct text *text = &page->text;
+    struct text *text = &exposition->text;
     text_add(text, "bobbin_");
-    text_add(text, page->family);
+    text_add(text, exposition->family);
     text_add(text, suffix);
     text_add(text, "{pool=\"");
     text_add(text, reading->label);
 }
 
-static void sample_end(struct page *page, int64_t value, unsigned decimals)
+static void sample_end(struct exposition *exposition, int64_t value, unsigned decimals)
 {
-    text_add(&page->text, "\"} ");
-    text_add_fixed(&page->text, value, decimals);
-    text_add(&page->text, "\n");
+    text_add(&exposition->text, "\"} ");
+    text_add_fixed(&exposition->text, value, decimals);
+    text_add(&exposition->text, "\n");
 }
 
 static int64_t microseconds_in(double seconds)
@@ -106,49 +108,49 @@ static bool figure_of(const struct reading *reading, size_t index, struct figure
     return true;
 }
 
-static void write_figures(struct page *page)
+static void write_figures(struct exposition *exposition)
 {
     struct figure figure;
-    for (size_t index = 0; figure_of(page->readings, index, &figure); index++) {
-        family_begin(page, figure.name, figure.type, figure.help);
-        for (size_t pool = 0; pool < page->count; pool++) {
-            figure_of(&page->readings[pool], index, &figure);
-            sample_begin(page, &page->readings[pool], "");
-            sample_end(page, figure.value, figure.decimals);
+    for (size_t index = 0; figure_of(exposition->readings, index, &figure); index++) {
+        family_begin(exposition, figure.name, figure.type, figure.help);
+        for (size_t pool = 0; pool < exposition->count; pool++) {
+            figure_of(&exposition->readings[pool], index, &figure);
+            sample_begin(exposition, &exposition->readings[pool], "");
+            sample_end(exposition, figure.value, figure.decimals);
         }
     }
 }
 
 /* `causes` ends with BOBBIN_OK. */
-static void write_causes(struct page *page, const struct reading *reading, const uint64_t *counts,
-                         const bobbin_status *causes)
+static void write_causes(struct exposition *exposition, const struct reading *reading,
+                         const uint64_t *counts, const bobbin_status *causes)
 {
     for (; *causes != BOBBIN_OK; causes++) {
-        sample_begin(page, reading, "");
-        text_add(&page->text, "\",cause=\"");
-        text_add(&page->text, status_word(*causes));
-        sample_end(page, (int64_t)counts[*causes], 0);
+        sample_begin(exposition, reading, "");
+        text_add(&exposition->text, "\",cause=\"");
+        text_add(&exposition->text, status_word(*causes));
+        sample_end(exposition, (int64_t)counts[*causes], 0);
     }
 }
 
-static void write_losses(struct page *page)
+static void write_losses(struct exposition *exposition)
 {
     static const bobbin_status drops[] = {BOBBIN_CANCELLED, BOBBIN_DISCARDED,    BOBBIN_EXPIRED,
                                           BOBBIN_SHUTDOWN,  BOBBIN_NO_RESOURCES, BOBBIN_OK};
     static const bobbin_status refusals[] = {BOBBIN_REJECTED, BOBBIN_TIMEOUT,      BOBBIN_CANCELLED,
                                              BOBBIN_SHUTDOWN, BOBBIN_NO_RESOURCES, BOBBIN_INVALID,
                                              BOBBIN_OK};
-    const struct reading *end = page->readings + page->count;
+    const struct reading *end = exposition->readings + exposition->count;
 
-    family_begin(page, "tasks_dropped_total", "counter", "Accepted tasks that were dropped.");
-    for (const struct reading *reading = page->readings; reading != end; reading++)
-        write_causes(page, reading, reading->metrics.dropped, drops);
-    family_begin(page, "submits_refused_total", "counter", "Submits that were turned away.");
-    for (const struct reading *reading = page->readings; reading != end; reading++)
-        write_causes(page, reading, reading->metrics.refused, refusals);
+    family_begin(exposition, "tasks_dropped_total", "counter", "Accepted tasks that were dropped.");
+    for (const struct reading *reading = exposition->readings; reading != end; reading++)
+        write_causes(exposition, reading, reading->metrics.dropped, drops);
+    family_begin(exposition, "submits_refused_total", "counter", "Submits that were turned away.");
+    for (const struct reading *reading = exposition->readings; reading != end; reading++)
+        write_causes(exposition, reading, reading->metrics.refused, refusals);
 }
 
-static void write_histogram(struct page *page, const struct reading *reading,
+static void write_histogram(struct exposition *exposition, const struct reading *reading,
                             const bobbin_histogram *histogram)
 {
     uint64_t below = 0;
@@ -156,48 +158,48 @@ static void write_histogram(struct page *page, const struct reading *reading,
     for (size_t edge = FIRST_BUCKET_SHOWN; edge <= LAST_BUCKET_SHOWN; edge += BUCKETS_MERGED) {
         while (counted < edge)
             below += histogram->buckets[counted++];
-        sample_begin(page, reading, "_bucket");
-        text_add(&page->text, "\",le=\"");
-        text_add_fixed(&page->text, histogram_bucket_floor(edge) - 1, NANOSECOND_DECIMALS);
-        sample_end(page, (int64_t)below, 0);
+        sample_begin(exposition, reading, "_bucket");
+        text_add(&exposition->text, "\",le=\"");
+        text_add_fixed(&exposition->text, histogram_bucket_floor(edge) - 1, NANOSECOND_DECIMALS);
+        sample_end(exposition, (int64_t)below, 0);
     }
-    sample_begin(page, reading, "_bucket");
-    text_add(&page->text, "\",le=\"+Inf");
-    sample_end(page, (int64_t)histogram->count, 0);
-    sample_begin(page, reading, "_sum");
-    text_add(&page->text, "\"} ");
-    text_add_seconds(&page->text, histogram->sum_seconds, histogram->sum_nanoseconds);
-    text_add(&page->text, "\n");
-    sample_begin(page, reading, "_count");
-    sample_end(page, (int64_t)histogram->count, 0);
+    sample_begin(exposition, reading, "_bucket");
+    text_add(&exposition->text, "\",le=\"+Inf");
+    sample_end(exposition, (int64_t)histogram->count, 0);
+    sample_begin(exposition, reading, "_sum");
+    text_add(&exposition->text, "\"} ");
+    text_add_seconds(&exposition->text, histogram->sum_seconds, histogram->sum_nanoseconds);
+    text_add(&exposition->text, "\n");
+    sample_begin(exposition, reading, "_count");
+    sample_end(exposition, (int64_t)histogram->count, 0);
 }
 
-static void write_histograms(struct page *page)
+static void write_histograms(struct exposition *exposition)
 {
-    const struct reading *end = page->readings + page->count;
-    family_begin(page, "task_wait_seconds", "histogram", "From submit or due time to start.");
-    for (const struct reading *reading = page->readings; reading != end; reading++)
-        write_histogram(page, reading, &reading->metrics.wait);
-    family_begin(page, "task_run_seconds", "histogram", "How long tasks ran.");
-    for (const struct reading *reading = page->readings; reading != end; reading++)
-        write_histogram(page, reading, &reading->metrics.run);
+    const struct reading *end = exposition->readings + exposition->count;
+    family_begin(exposition, "task_wait_seconds", "histogram", "From submit or due time to start.");
+    for (const struct reading *reading = exposition->readings; reading != end; reading++)
+        write_histogram(exposition, reading, &reading->metrics.wait);
+    family_begin(exposition, "task_run_seconds", "histogram", "How long tasks ran.");
+    for (const struct reading *reading = exposition->readings; reading != end; reading++)
+        write_histogram(exposition, reading, &reading->metrics.run);
 }
 
 /* The slot that has the label, or else the empty one where it belongs. The hash is FNV-1a. */
-static struct reading **label_slot(const struct page *page, const char *label)
+static struct reading **label_slot(const struct exposition *exposition, const char *label)
 {
     uint64_t hash = UINT64_C(0xCBF29CE484222325);
     for (const char *byte = label; *byte != '\0'; byte++)
         hash = (hash ^ (unsigned char)*byte) * UINT64_C(0x100000001B3);
-    size_t slot = (size_t)(hash % page->slots);
-    while (page->by_label[slot] && strcmp(page->by_label[slot]->label, label) != 0)
-        slot = (slot + 1) % page->slots;
-    return &page->by_label[slot];
+    size_t slot = (size_t)(hash % exposition->slots);
+    while (exposition->by_label[slot] && strcmp(exposition->by_label[slot]->label, label) != 0)
+        slot = (slot + 1) % exposition->slots;
+    return &exposition->by_label[slot];
 }
 
 /* NULL if out of memory. */
-static struct reading **label_try(const struct page *page, struct text *label, const char *name,
-                                  uint64_t number)
+static struct reading **label_try(const struct exposition *exposition, struct text *label,
+                                  const char *name, uint64_t number)
 {
     label->length = 0;
     text_add_escaped(label, name, false);
@@ -206,17 +208,17 @@ static struct reading **label_try(const struct page *page, struct text *label, c
         text_add_count(label, number);
     }
     text_add_bytes(label, "", 1);
-    return label->error == 0 ? label_slot(page, label->bytes) : NULL;
+    return label->error == 0 ? label_slot(exposition, label->bytes) : NULL;
 }
 
 /* Two samples with the same labels would spoil the whole scrape. False if out of memory. */
-static bool label_uniquely(struct page *page, struct reading *reading, const char *name)
+static bool label_uniquely(struct exposition *exposition, struct reading *reading, const char *name)
 {
     struct text label = {.file = -1};
-    struct reading **slot = label_try(page, &label, name, 1);
+    struct reading **slot = label_try(exposition, &label, name, 1);
     struct reading *namesake = slot ? *slot : NULL;
     while (slot && *slot)
-        slot = label_try(page, &label, name, ++namesake->numbered);
+        slot = label_try(exposition, &label, name, ++namesake->numbered);
     if (!slot) {
         os_free(label.bytes);
         return false;
@@ -227,40 +229,41 @@ static bool label_uniquely(struct page *page, struct reading *reading, const cha
     return true;
 }
 
-static bobbin_status page_read_pool(struct page *page, bobbin_pool *pool)
+static bobbin_status page_read_pool(struct exposition *exposition, bobbin_pool *pool)
 {
-    struct reading *reading = &page->readings[page->count];
+    struct reading *reading = &exposition->readings[exposition->count];
     bobbin_status status = bobbin_get_metrics(pool, &reading->metrics);
     if (status != BOBBIN_OK)
         return status;
     reading->config = bobbin_get_config(pool);
     reading->stats = bobbin_get_stats(pool);
-    if (!label_uniquely(page, reading, pool_name(pool)))
+    if (!label_uniquely(exposition, reading, pool_name(pool)))
         return BOBBIN_NO_RESOURCES;
-    page->count++;
+    exposition->count++;
     return BOBBIN_OK;
 }
 
-static bobbin_status page_write(struct page *page, bobbin_pool *const *pools, size_t count)
+static bobbin_status page_write(struct exposition *exposition, bobbin_pool *const *pools,
+                                size_t count)
 {
-    page->slots = 2 * count + 1;
-    page->by_label = os_allocate(page->slots * sizeof(struct reading *));
-    page->readings = os_allocate(count * sizeof(struct reading) + 1);
-    if (!page->by_label || !page->readings)
+    exposition->slots = 2 * count + 1;
+    exposition->by_label = os_allocate(exposition->slots * sizeof(struct reading *));
+    exposition->readings = os_allocate(count * sizeof(struct reading) + 1);
+    if (!exposition->by_label || !exposition->readings)
         return BOBBIN_NO_RESOURCES;
-    memset(page->by_label, 0, page->slots * sizeof(struct reading *));
-    while (page->count < count) {
-        bobbin_status status = page_read_pool(page, pools[page->count]);
+    memset(exposition->by_label, 0, exposition->slots * sizeof(struct reading *));
+    while (exposition->count < count) {
+        bobbin_status status = page_read_pool(exposition, pools[exposition->count]);
         if (status != BOBBIN_OK)
             return status;
     }
     if (count != 0) {
-        write_figures(page);
-        write_losses(page);
-        write_histograms(page);
+        write_figures(exposition);
+        write_losses(exposition);
+        write_histograms(exposition);
     }
-    text_add_bytes(&page->text, "", 1);
-    return page->text.error == 0 ? BOBBIN_OK : BOBBIN_NO_RESOURCES;
+    text_add_bytes(&exposition->text, "", 1);
+    return exposition->text.error == 0 ? BOBBIN_OK : BOBBIN_NO_RESOURCES;
 }
 
 bobbin_status bobbin_prometheus(bobbin_pool *const *pools, size_t count, char **text)
@@ -269,15 +272,15 @@ bobbin_status bobbin_prometheus(bobbin_pool *const *pools, size_t count, char **
         *text = NULL;
     if (!text || (!pools && count != 0) || count >= PTRDIFF_MAX / sizeof(struct reading))
         return BOBBIN_INVALID;
-    struct page page = {.text.file = -1};
-    bobbin_status status = page_write(&page, pools, count);
-    for (size_t pool = 0; pool < page.count; pool++)
-        os_free(page.readings[pool].label);
-    os_free(page.readings);
-    os_free(page.by_label);
+    struct exposition exposition = {.text.file = -1};
+    bobbin_status status = page_write(&exposition, pools, count);
+    for (size_t pool = 0; pool < exposition.count; pool++)
+        os_free(exposition.readings[pool].label);
+    os_free(exposition.readings);
+    os_free(exposition.by_label);
     if (status == BOBBIN_OK)
-        *text = page.text.bytes;
+        *text = exposition.text.bytes;
     else
-        os_free(page.text.bytes);
+        os_free(exposition.text.bytes);
     return status;
 }

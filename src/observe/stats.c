@@ -1,33 +1,36 @@
-#include "sched/census.h"
+#include "engine/room.h"
 
+/* Endings are read before acceptances, and failures before completions: see task/counters.h. */
 bobbin_stats bobbin_get_stats(bobbin_pool *pool)
 {
     if (!pool_is_usable(pool))
         return (bobbin_stats){.state = BOBBIN_STATE_TERMINATED};
     pool_lock(pool);
-    head_lock(pool);
-    bobbin_stats stats = {.state = pool->state,
-                          .threads = pool->threads,
-                          .largest = pool->largest,
-                          .queued = queue_length(&pool->queue),
-                          .held = pool->held,
-                          .scheduled = pool->scheduled,
-                          .accepted = pool->accepted,
-                          .completed = pool->completed,
-                          .failed = pool->failed,
-                          .caller_ran = pool->caller_ran,
-                          .rejected = pool->refused[BOBBIN_REJECTED],
-                          .steals = pool->steals};
-    for (size_t why = 0; why < BOBBIN_STATUS_COUNT; why++)
-        stats.dropped += pool->dropped[why];
-    LIST_FOR_EACH (link, &pool->roster) {
-        struct worker *worker = CONTAINER_OF(link, struct worker, in_roster);
-        /* These pair with the releases in count_run: a failure is already among the completed. */
-        stats.failed += load_acquire(&worker->failed);
-        stats.completed += load_acquire(&worker->completed);
-    }
-    stats.active = census_take(pool).busy;
-    head_unlock(pool);
+    bobbin_stats stats = {.state = pool_state(pool),
+                          .threads = roster_threads(&pool->roster),
+                          .largest = pool->roster.largest};
+    stats.failed = pool_count(pool, COUNT_FAILED);
+    stats.completed = pool_count(pool, COUNT_COMPLETED);
+    stats.caller_ran = pool_count(pool, COUNT_CALLER_RAN);
+    for (unsigned why = 0; why < BOBBIN_STATUS_COUNT; why++)
+        stats.dropped += pool_count(pool, COUNT_DROPPED + why);
+    stats.rejected = pool_count(pool, COUNT_REFUSED + BOBBIN_REJECTED);
+    stats.steals = pool_count(pool, COUNT_STEALS);
+
+    lock_acquire(&pool->timers.lock);
+    stats.scheduled = timers_scheduled(&pool->timers);
+    stats.held = pool_held(pool);
+    queue_lock(&pool->queue);
+    stats.active = stats.threads - idle_count_free(&pool->idle, &pool->queue, &stats.queued);
+    queue_unlock(&pool->queue);
+    lock_release(&pool->timers.lock);
+    stats.accepted = pool_count(pool, COUNT_ACCEPTED);
+    /* A task has its place in the queue a moment before it is counted. */
+    uint64_t unended = stats.accepted - stats.completed - stats.dropped - stats.caller_ran;
+    if (stats.queued > unended)
+        stats.queued = (size_t)unended;
+    /* The caller may now know of room that its worker has yet to tell of. */
+    room_forget(pool);
     pool_unlock(pool);
     return stats;
 }

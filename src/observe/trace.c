@@ -1,8 +1,7 @@
 /* Starting and stopping traces. */
+#include "engine/frame.h"
+#include "engine/settle.h"
 #include "observe/trace_file.h"
-#include "sched/memory.h"
-#include "sched/probe.h"
-#include "sched/settle.h"
 
 #include <errno.h>
 #include <string.h>
@@ -12,74 +11,89 @@
 #define DEFAULT_TRACE_CAPACITY (1 << 21)
 #endif
 
-static int tape_write_and_free(struct tape *tape)
+static int trace_write_and_free(struct trace_buffer *trace)
 {
-    int error = trace_file_write(tape);
-    int close_error = os_file_close(tape->file);
-    os_free(tape);
+    int error = trace_file_write(trace);
+    int close_error = os_file_close(trace->file);
+    os_free(trace);
     return error != 0 ? error : close_error;
 }
 
-/* A stop may be waiting for the outcome, and must not have to wait for the `terminated` hook. */
-static int tape_finish(struct tape *tape)
+/* With the pool's lock. Returns what was being recorded, or NULL. The pool's trace stays reserved
+ * until that has been written. */
+static struct trace_buffer *trace_end(bobbin_pool *pool)
 {
-    bobbin_pool *pool = tape->pool;
-    int error = tape_write_and_free(tape);
-    pool_lock(pool);
-    pool->trace_reserved = false;
-    pool->last_trace_written = true;
-    pool->last_trace_error = error;
-    event_signal(&pool->settled);
-    pool_unlock(pool);
-    return error;
+    struct trace_buffer *trace = probes_change_trace(&pool->probes, NULL);
+    if (trace)
+        pool->tracing.is_reserved = true;
+    return trace;
 }
 
-/* The name is copied after the entries. Their pages are not touched until they are used. */
-static struct tape *tape_new(bobbin_pool *pool, size_t capacity)
+/* A stop may be waiting for the outcome, and must not have to wait for the `terminated` hook. */
+static void trace_finish_at_termination(bobbin_pool *pool)
+{
+    struct trace_buffer *trace = trace_end(pool);
+    if (!trace)
+        return;
+    this_thread()->finishes_trace_of = pool;
+    pool_unlock(pool);
+    int error = trace_write_and_free(trace);
+    pool_lock(pool);
+    this_thread()->finishes_trace_of = NULL;
+    pool->tracing.is_reserved = false;
+    pool->tracing.last_is_written = true;
+    pool->tracing.last_error = error;
+    event_signal(&pool->lifecycle.changed);
+}
+
+/* The name is copied after the events. Their pages are not touched until they are used. */
+static struct trace_buffer *trace_new(bobbin_pool *pool, size_t capacity)
 {
     size_t name_size = strlen(pool_name(pool)) + 1;
-    if (capacity > (PTRDIFF_MAX - sizeof(struct tape) - name_size) / sizeof(struct entry))
+    if (!probes_prepare(&pool->probes) ||
+        capacity >
+            (PTRDIFF_MAX - sizeof(struct trace_buffer) - name_size) / sizeof(struct trace_event))
         return NULL;
-    struct tape *tape = os_allocate(sizeof *tape + capacity * sizeof(struct entry) + name_size);
-    if (!tape)
+    struct trace_buffer *trace =
+        os_allocate(sizeof *trace + capacity * sizeof(struct trace_event) + name_size);
+    if (!trace)
         return NULL;
-    unsigned cpus = bobbin_cpu_count();
-    size_t pinned = pool->config.ncpus;
-    memset(tape, 0, sizeof *tape);
-    tape->finish = tape_finish;
-    tape->pool = pool;
-    tape->pool_name = memcpy(&tape->entries[capacity], pool_name(pool), name_size);
-    tape->cpus = pinned != 0 && pinned < cpus ? (unsigned)pinned : cpus;
-    tape->capacity = capacity;
-    return tape;
+    memset(trace, 0, sizeof *trace);
+    trace->pool_name = memcpy(&trace->events[capacity], pool_name(pool), name_size);
+    trace->cpus = pool->cpus;
+    trace->capacity = capacity;
+    return trace;
 }
 
 /* Reserves the pool's one trace, so that a second start does not truncate a file for nothing. */
 static bobbin_status trace_reserve(bobbin_pool *pool)
 {
     pool_lock(pool);
-    bobbin_status status = pool->state >= BOBBIN_STATE_TIDYING  ? BOBBIN_SHUTDOWN
-                           : pool->tape || pool->trace_reserved ? BOBBIN_BUSY
-                                                                : BOBBIN_OK;
+    bobbin_status status =
+        pool_state(pool) >= BOBBIN_STATE_TIDYING ? BOBBIN_SHUTDOWN
+        : (probes_observing(&pool->probes) & OBSERVING_TRACE) || pool->tracing.is_reserved
+            ? BOBBIN_BUSY
+            : BOBBIN_OK;
     if (status == BOBBIN_OK) {
-        pool->trace_reserved = true;
-        pool->guests++;
+        pool->tracing.is_reserved = true;
+        count_enter(&pool->lifecycle.calls);
     }
     pool_unlock(pool);
     return status;
 }
 
-/* With a NULL tape it only gives up the reservation. */
-static void trace_install(bobbin_pool *pool, struct tape *tape)
+/* With a NULL trace it only gives up the reservation. */
+static void trace_install(bobbin_pool *pool, struct trace_buffer *trace)
 {
     pool_lock(pool);
-    pool->trace_reserved = false;
-    pool->guests--;
-    if (tape) {
-        tape->config = pool->config;
-        tape->threads = pool->threads;
-        tape->began = os_now();
-        probe_change_tape(pool, tape);
+    pool->tracing.is_reserved = false;
+    count_leave_locked(&pool->lifecycle.calls);
+    if (trace) {
+        trace->config = pool->config;
+        trace->threads = roster_threads(&pool->roster);
+        trace->began = os_now();
+        pool->tracing.finish = trace_finish_at_termination;
+        probes_change_trace(&pool->probes, trace);
     }
     settle_and_unlock(pool);
 }
@@ -95,27 +109,27 @@ bobbin_status bobbin_trace_start(bobbin_pool *pool, const char *path, size_t cap
     bobbin_status status = trace_reserve(pool);
     if (status != BOBBIN_OK)
         return status;
-    struct tape *tape = tape_new(pool, capacity != 0 ? capacity : DEFAULT_TRACE_CAPACITY);
-    int file = tape ? os_file_create(path) : -1;
+    struct trace_buffer *trace = trace_new(pool, capacity != 0 ? capacity : DEFAULT_TRACE_CAPACITY);
+    int file = trace ? os_file_create(path) : -1;
     int error = errno;
     if (file >= 0) {
-        tape->file = file;
-        trace_install(pool, tape);
+        trace->file = file;
+        trace_install(pool, trace);
         return BOBBIN_OK;
     }
-    status = tape ? BOBBIN_INVALID : BOBBIN_NO_RESOURCES;
-    os_free(tape);
+    status = trace ? BOBBIN_INVALID : BOBBIN_NO_RESOURCES;
+    os_free(trace);
     trace_install(pool, NULL);
     errno = error;
     return status;
 }
 
 /* Termination waits for this, since task names need only outlive the pool. */
-static int trace_write_and_unlock(bobbin_pool *pool, struct tape *tape)
+static int trace_write_and_unlock(bobbin_pool *pool, struct trace_buffer *trace)
 {
-    pool->guests++;
+    count_enter(&pool->lifecycle.calls);
     pool_unlock(pool);
-    int error = tape_write_and_free(tape);
+    int error = trace_write_and_free(trace);
     trace_install(pool, NULL);
     return error;
 }
@@ -123,29 +137,25 @@ static int trace_write_and_unlock(bobbin_pool *pool, struct tape *tape)
 /* With the pool's lock. A worker may be writing the trace, and an exit() would cut that short. */
 static void await_last_trace(bobbin_pool *pool)
 {
-    while (pool->state == BOBBIN_STATE_TIDYING && pool->trace_reserved) {
-        uint32_t ticket = event_ticket(&pool->settled);
-        pool_unlock(pool);
-        event_wait(&pool->settled, ticket, BOBBIN_FOREVER, NULL);
-        pool_lock(pool);
-    }
+    while (pool_state(pool) == BOBBIN_STATE_TIDYING && pool->tracing.is_reserved)
+        event_wait_unlocking(&pool->lifecycle.changed, &pool->lock, BOBBIN_FOREVER, NULL);
 }
 
 bobbin_status bobbin_trace_stop(bobbin_pool *pool)
 {
     if (!pool_is_usable(pool))
         return pool_why_unusable(pool);
-    pool_retain(pool);
+    pool_ref(pool);
     pool_lock(pool);
     await_last_trace(pool);
-    struct tape *tape = probe_change_tape(pool, NULL);
-    bool exists = tape || pool->last_trace_written;
-    int error = pool->last_trace_error;
-    if (tape)
-        error = trace_write_and_unlock(pool, tape);
+    struct trace_buffer *trace = trace_end(pool);
+    bool exists = trace || pool->tracing.last_is_written;
+    int error = pool->tracing.last_error;
+    if (trace)
+        error = trace_write_and_unlock(pool, trace);
     else
         pool_unlock(pool);
-    pool_release(pool);
+    pool_unref(pool);
     if (error != 0)
         errno = error;
     return !exists ? BOBBIN_EMPTY : error == 0 ? BOBBIN_OK : BOBBIN_NO_RESOURCES;

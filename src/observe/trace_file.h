@@ -1,11 +1,11 @@
-/* A tape as Chrome's trace-event JSON. docs/trace-format.md is the specification: it is a stored
+/* A trace as Chrome's trace-event JSON. docs/trace-format.md is the specification: it is a stored
  * format, so a change that an older reader would misread needs a new version. */
 #ifndef BOBBIN_OBSERVE_TRACE_FILE_H
 #define BOBBIN_OBSERVE_TRACE_FILE_H
 
-#include "core/tape.h"
+#include "probe/trace_buffer.h"
 
 /* Returns an errno, or 0. */
-INTERNAL int trace_file_write(struct tape *tape);
+INTERNAL int trace_file_write(struct trace_buffer *trace);
 
 #endif

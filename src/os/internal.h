@@ -6,7 +6,7 @@
  * files, and even the static archive holds no symbol but the public ones. Each file also compiles
  * alone, so that tests can replace or reach one. */
 #ifdef BOBBIN_ONE_UNIT
-#define INTERNAL static __attribute__((unused))
+#define INTERNAL static
 #else
 #define INTERNAL extern
 /* Clang overlooks that a function which is also declared extern may use static ones. */

@@ -72,7 +72,6 @@ INTERNAL void os_thread_detach(os_thread thread);
 /* Waits for the thread to exit. A thread that joins itself is detached instead. */
 INTERNAL void os_thread_join(os_thread thread);
 INTERNAL _Noreturn void os_thread_exit(void);
-INTERNAL void os_yield(void);
 /* Sleeps for under a second, as a pause between tries and not to keep time. */
 INTERNAL void os_nap(int64_t duration);
 /* Calls `body(arg)`, and `on_exit(arg)` if the thread exits inside it. */

@@ -119,11 +119,6 @@ void os_thread_exit(void)
     pthread_exit(NULL);
 }
 
-void os_yield(void)
-{
-    sched_yield();
-}
-
 void os_nap(int64_t duration)
 {
     int cancel_state = cancellation_suspend();

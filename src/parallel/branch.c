@@ -1,65 +1,69 @@
 #include "parallel/branch.h"
 
-#include "sched/interrupt.h"
+#include "engine/interrupt.h"
+#include "engine/room.h"
+#include "engine/settle.h"
 
-void branch_begin(struct frame *frame, bobbin_pool *pool, struct frame *root, struct joint *joint)
+ALWAYS_INLINE void branch_begin(struct frame *frame, bobbin_pool *pool, struct caller caller,
+                                struct frame *root, struct latch *within)
 {
-    frame_push(frame, pool);
+    frame_push(frame, pool, caller);
     frame->root = root;
-    frame->record = root ? root->record : NULL;
-    frame->joint = joint;
-    frame->running = true;
+    frame->within = within;
+    frame->stage = STAGE_RUN;
 }
 
-void branch_note_theft(struct frame *frame, struct worker *worker)
+ALWAYS_INLINE void branch_end(struct frame *frame)
 {
-    if (UNLIKELY(pool_observing(frame->pool)))
-        probe_begin(&frame->probe, frame->pool, own_worker(frame->pool), NULL, worker != NULL);
-}
-
-void branch_end(struct frame *frame)
-{
-    if (UNLIKELY(frame->probe.observing))
-        probe_end(&frame->probe, frame->pool, BOBBIN_OK);
     listener_stop(&frame->on_cancel);
     frame_pop(frame);
 }
 
-struct frame *caller_root(void)
+/* In a pool that has no queue to fall back on, a submitter may just have counted on this worker. */
+static void leave_tasks_to_others(bobbin_pool *pool)
 {
-    const struct frame *frame = this_thread()->frame;
-    return frame ? frame->root : NULL;
+    if (load_relaxed(&pool->queue.bound) == 0 &&
+        load_relaxed(&pool->queue.least_pass) == PASS_NOBODY)
+        settle(pool);
 }
 
-struct joint *caller_joint(const bobbin_pool *pool)
+void theft_begin(struct theft *theft, struct worker *worker, bool is_idle, struct frame *root,
+                 struct latch *within, os_fp_mode fp_mode)
 {
-    const struct frame *frame = this_thread()->frame;
-    return frame && frame->pool == pool ? frame->joint : NULL;
-}
-
-bool caller_may_share_through(const bobbin_pool *pool)
-{
-    if (!pool_is_usable(pool))
-        return false;
-    /* An offer from a thread_exit hook would start a thread, whose hook would make another. */
-    struct worker *worker = own_worker(pool);
-    return !worker || load_relaxed(&worker->activity) != ACTIVITY_RETIRED;
-}
-
-bool lock_as_offerer(bobbin_pool *pool)
-{
-    if (!caller_may_share_through(pool))
-        return false;
-    pool_lock(pool);
-    if (pool->state != BOBBIN_STATE_RUNNING && !called_by_pool(pool)) {
-        pool_unlock(pool);
-        return false;
+    bobbin_pool *pool = worker->pool;
+    theft->was_idle = is_idle;
+    if (is_idle) {
+        bool was_searching = worker_activity(worker) == ACTIVITY_SEARCHING;
+        idle_become_busy(&pool->idle, worker);
+        if (was_searching)
+            pool_ensure_searcher(pool);
+        leave_tasks_to_others(pool);
     }
-    offerer_arrive(pool);
-    return true;
+    count_one(worker->caller, COUNT_STEALS);
+    branch_begin(&theft->frame, pool, worker->caller, root, within);
+    theft->own_fp_mode = fp_mode_switch(fp_mode);
+    if (UNLIKELY(probes_observing(&pool->probes)))
+        probe_begin(&theft->frame.probe, &pool->probes, &worker->probe, NULL, is_idle);
 }
 
-unsigned bobbin_parallelism(bobbin_pool *pool)
+void theft_end(struct theft *theft, struct worker *worker)
 {
-    return pool_is_usable(pool) ? load_relaxed(&pool->parallelism) : 1;
+    bobbin_pool *pool = worker->pool;
+    if (UNLIKELY(theft->frame.probe.observing))
+        probe_end(&theft->frame.probe, &pool->probes, BOBBIN_OK);
+    fp_mode_switch(theft->own_fp_mode);
+    branch_end(&theft->frame);
+    if (theft->was_idle) {
+        idle_become_free(&pool->idle, worker);
+        room_note_change(pool);
+    }
+}
+
+ALWAYS_INLINE bool caller_may_share_through(bobbin_pool *pool)
+{
+    if (!pool_is_usable(pool) || pool_state(pool) >= BOBBIN_STATE_TIDYING)
+        return false;
+    /* Work shared from a thread_exit hook would start a thread, whose hook would share more. */
+    const struct worker *worker = own_worker(pool);
+    return !worker || !worker->is_retired;
 }

@@ -2,24 +2,26 @@
 #ifndef BOBBIN_PARALLEL_BRANCH_H
 #define BOBBIN_PARALLEL_BRANCH_H
 
-#include "sched/frame.h"
+#include "engine/frame.h"
 
 /* `root` may be NULL: a loop that was called from no task. */
-INTERNAL void branch_begin(struct frame *frame, bobbin_pool *pool, struct frame *root,
-                           struct joint *joint);
-/* Marks a branch that is run for another thread. `worker` is as for an offer's acceptance. */
-INTERNAL void branch_note_theft(struct frame *frame, struct worker *worker);
+INTERNAL void branch_begin(struct frame *frame, bobbin_pool *pool, struct caller caller,
+                           struct frame *root, struct latch *within);
 INTERNAL void branch_end(struct frame *frame);
 
-/* What a branch of the caller's current work inherits. */
-INTERNAL struct frame *caller_root(void);
-INTERNAL struct joint *caller_joint(const bobbin_pool *pool);
+/* A branch that a worker runs for another thread, in that thread's floating-point mode. */
+struct theft {
+    struct frame frame;
+    os_fp_mode own_fp_mode;
+    bool was_idle; /* it has nothing else on its stack */
+};
+
+INTERNAL void theft_begin(struct theft *theft, struct worker *worker, bool is_idle,
+                          struct frame *root, struct latch *within, os_fp_mode fp_mode);
+/* An idle worker is free again before its waiter goes on. */
+INTERNAL void theft_end(struct theft *theft, struct worker *worker);
 
 /* `pool` may be NULL. */
-INTERNAL bool caller_may_share_through(const bobbin_pool *pool);
-
-/* The same, unless the pool is closed to the caller. If true, the caller holds the pool's lock and
- * is one of its offerers. */
-INTERNAL bool lock_as_offerer(bobbin_pool *pool);
+INTERNAL bool caller_may_share_through(bobbin_pool *pool);
 
 #endif

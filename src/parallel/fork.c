@@ -1,6 +1,7 @@
-/* The slow paths of fork and join, and stealing. core/deque.h has the protocol. */
+/* The slow paths of fork and join. sharing/deque.h has the protocol. */
+#include "engine/settle.h"
 #include "parallel/branch.h"
-#include "sched/settle.h"
+#include "parallel/steal.h"
 
 /* A cutoff at this many leaves a serial piece a small part of what is still stealable, and forks in
  * well under one call in a hundred of a deep recursion. */
@@ -23,90 +24,47 @@ static struct frame *forking_frame(void)
     return frame && caller_may_share_through(frame->pool) ? frame : NULL;
 }
 
-static void run_stolen(const struct frame *victim, bobbin_subtask *subtask, struct worker *worker)
+/* True if `subtask`, which may be NULL, has been taken back. */
+static bool frame_share_forks(struct frame *frame, bobbin_subtask *subtask)
 {
-    struct shared_fork *fork = shared_fork_of(subtask);
-    struct frame frame;
-    branch_begin(&frame, victim->pool, victim->root, &fork->joint);
-    branch_note_theft(&frame, worker);
-    fork->result = subtask->run_(subtask->arg_);
-    branch_end(&frame);
-    offer_finish(&fork->joint, worker);
-}
-
-/* The offer is off the list while a thief looks. One that finds a fork puts it back, since there
- * may be more. One that finds none leaves the deque wanted, so that the next fork puts it back. */
-static void steal_and_unlock(struct offer *offer, struct worker *worker)
-{
-    struct frame *victim = CONTAINER_OF(offer, struct frame, offer);
-    bobbin_pool *pool = victim->pool;
-    offer_withdraw(pool, offer);
-    joint_enter(&victim->thieves);
-    /* Only for speed: other work need not wait until this thief has looked. */
-    summon_and_unlock(pool);
-
-    bobbin_subtask *subtask = deque_steal(&victim->deque, victim->joint, pool->may_spin);
-    joint_leave(&victim->thieves);
-    if (!subtask)
-        return;
-
-    /* The victim's frame lasts until it has joined this fork. */
-    pool_lock(pool);
-    pool->steals++;
-    if (worker)
-        store_relaxed(&worker->activity, ACTIVITY_BUSY);
-    offer_post(pool, offer);
-    settle_and_unlock(pool);
-    run_stolen(victim, subtask, worker);
-}
-
-static void offer_forks(struct frame *frame)
-{
-    pool_lock(frame->pool);
-    if (!frame->has_forked)
-        offerer_arrive(frame->pool);
-    frame->has_forked = true;
-    offer_post(frame->pool, &frame->offer);
-    summon_and_unlock(frame->pool);
-}
-
-static void prepare_to_fork(struct frame *frame)
-{
-    deque_init(&frame->deque);
-    frame->thieves = (struct joint){0};
-    frame->offer = (struct offer){.within = frame->joint, .accept_and_unlock = steal_and_unlock};
+    bobbin_pool *pool = frame->pool;
+    if (!frame->has_forked) {
+        unsigned stripe = frame->effects.caller.stripe;
+        deque_init(&frame->deque, &sharing_own_stripe(&pool->sharing, stripe)->forks,
+                   frame->within);
+        frame->has_forked = true;
+    }
+    bool stolen = false;
+    if (deque_share(&frame->deque, &bobbin_forks_, subtask, &stolen, pool_has_idle_cpu(pool))) {
+        sharing_wake_joiners(&pool->sharing, frame->within);
+        pool_recruit(pool, 1, 1);
+    }
+    return !stolen;
 }
 
 void bobbin_share_forks_(void)
 {
     struct frame *frame = forking_frame();
-    if (!frame) {
-        BOBBIN_STORE_(&bobbin_forks_.tripped, 0);
-        return;
-    }
-    if (!frame->has_forked)
-        prepare_to_fork(frame);
-    if (deque_share(&frame->deque, &bobbin_forks_))
-        offer_forks(frame);
+    if (frame)
+        frame_share_forks(frame, NULL);
+    else
+        BOBBIN_STORE_(&bobbin_forks_.requested, 0);
 }
 
 bool bobbin_reclaim_fork_(bobbin_subtask *subtask)
 {
     struct frame *frame = forking_frame();
-    if (!frame) {
-        forks_reset(&bobbin_forks_);
-        return true;
-    }
-    bool stolen;
-    if (deque_reclaim(&frame->deque, &bobbin_forks_, subtask, &stolen))
-        offer_forks(frame);
-    return !stolen;
+    if (frame)
+        return frame_share_forks(frame, subtask);
+    forks_reset(&bobbin_forks_);
+    return true;
 }
 
 int bobbin_await_fork_(bobbin_subtask *subtask)
 {
     struct shared_fork *fork = shared_fork_of(subtask);
-    offer_help_until_empty(this_thread()->frame->pool, &fork->joint);
+    if (!latch_is_empty(&fork->latch))
+        join_latch(this_thread()->frame->pool, &fork->latch);
     return fork->result;
 }
 

@@ -1,15 +1,13 @@
+/* Leading a loop. The caller deals the range into shares, opens a team on it, and starts at once.
+ * A helper keeps to the same slot where it can, so a loop that is run again falls to the same
+ * caches. */
 #ifndef BOBBIN_PARALLEL_LOOP_H
 #define BOBBIN_PARALLEL_LOOP_H
 
-#include "os/internal.h"
+#include "parallel/ranges.h"
 
-#include <bobbin/base.h>
-
-typedef int loop_body(void *arg, size_t begin, size_t end, unsigned slot);
-
-/* bobbin_for on a range that is not empty. `identity` tells this loop from others that have the
- * same `body`. */
-INTERNAL int loop_run(bobbin_pool *pool, size_t begin, size_t end, size_t grain, loop_body *body,
-                      void *arg, uintptr_t identity);
+/* bobbin_for_with, on a range that is not empty. `pool` may be NULL. */
+INTERNAL int loop_run(bobbin_pool *pool, size_t begin, size_t end, const bobbin_loop_limits *limits,
+                      loop_body *body, void *arg);
 
 #endif

@@ -1,9 +1,6 @@
-/* bobbin_reduce. The range is cut into leaves by its length and grain alone. A loop folds each leaf
- * into a value of its own, and the caller combines those from left to right. So threads decide who
- * folds a leaf, and nothing else. */
-#include "os/os.h"
+#include "parallel/reduce.h"
+
 #include "parallel/loop.h"
-#include "parallel/partition.h"
 
 #include <string.h>
 
@@ -54,14 +51,14 @@ static int fold_leaves(void *subject, size_t begin, size_t end, unsigned slot)
     return 0;
 }
 
-static void reduce_in_batches(bobbin_pool *pool, struct batch *batch, uintptr_t identity)
+static void reduce_in_batches(bobbin_pool *pool, struct batch *batch)
 {
     const bobbin_reduction *reduction = batch->reduction;
     for (size_t leaf = 0; leaf < batch->leaves.pieces;) {
         size_t left = batch->leaves.pieces - leaf;
         size_t end = leaf + (left < batch->capacity ? left : batch->capacity);
         batch->first_leaf = leaf;
-        loop_run(pool, leaf, end, 1, fold_leaves, batch, identity);
+        loop_run(pool, leaf, end, &(bobbin_loop_limits){0}, fold_leaves, batch);
         for (; leaf < end; leaf++) {
             if (leaf == 0)
                 memcpy(batch->values, batch_value(batch, leaf), reduction->value_size);
@@ -89,19 +86,16 @@ static struct batch batch_plan(bobbin_pool *pool, size_t begin, size_t end,
         .leaves = partition_of(begin, end, grain, leaves_wanted(end - begin, grain)),
         .spacing = (reduction->value_size + alignment - 1) / alignment * alignment,
     };
-    size_t least = 2 * (size_t)bobbin_parallelism(pool);
+    size_t least = 2 * (size_t)pool_parallelism(pool);
     size_t most =
         MEMORY_FOR_VALUES / batch.spacing > least ? MEMORY_FOR_VALUES / batch.spacing : least;
     batch.capacity = batch.leaves.pieces < most ? batch.leaves.pieces : most;
     return batch;
 }
 
-bobbin_status bobbin_reduce(bobbin_pool *pool, size_t begin, size_t end,
-                            const bobbin_reduction *reduction, void *result)
+bobbin_status reduce_range(bobbin_pool *pool, size_t begin, size_t end,
+                           const bobbin_reduction *reduction, void *result)
 {
-    if (!reduction || !reduction->fold || !reduction->combine || !result ||
-        reduction->value_size == 0)
-        return BOBBIN_INVALID;
     if (reduction->value_size > PTRDIFF_MAX)
         return BOBBIN_NO_RESOURCES;
     if (begin >= end) {
@@ -117,9 +111,7 @@ bobbin_status bobbin_reduce(bobbin_pool *pool, size_t begin, size_t end,
     if (!batch.values)
         return BOBBIN_NO_RESOURCES;
 
-    /* The loop's own length is the number of leaves, which says little of the cost. */
-    reduce_in_batches(pool, &batch,
-                      (uintptr_t)reduction->fold + (uintptr_t)__builtin_clzll(end - begin));
+    reduce_in_batches(pool, &batch);
     memcpy(result, batch.values, reduction->value_size);
     if (batch.values != space)
         os_free(batch.values);

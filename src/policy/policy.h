@@ -44,8 +44,8 @@ INTERNAL bool policy_is_surplus(const bobbin_config *config, bobbin_state state,
 
 /* How long a worker that finds no task may idle before it retires. `work_remains` says that some
  * accepted task has yet to start, or that a running one may still submit a follow-up. */
-INTERNAL int64_t policy_patience(const bobbin_config *config, bobbin_state state, size_t threads,
-                                 bool work_remains);
+INTERNAL int64_t policy_idle_timeout(const bobbin_config *config, bobbin_state state,
+                                     size_t threads, bool work_remains);
 
 /* For a periodic task whose run was `due`, and has returned `now`. It saturates. */
 INTERNAL int64_t policy_next_due(bobbin_repeat repeat, int64_t period, int64_t due, int64_t now);

@@ -6,8 +6,8 @@ bool policy_is_surplus(const bobbin_config *config, bobbin_state state, size_t t
     return state >= BOBBIN_STATE_STOP || threads > config->max_threads;
 }
 
-int64_t policy_patience(const bobbin_config *config, bobbin_state state, size_t threads,
-                        bool work_remains)
+int64_t policy_idle_timeout(const bobbin_config *config, bobbin_state state, size_t threads,
+                            bool work_remains)
 {
     if (policy_is_surplus(config, state, threads))
         return 0;

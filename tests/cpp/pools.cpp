@@ -126,3 +126,18 @@ TEST(durations_round_up_and_saturate)
     EXPECT_EQ(bobbin::duration(seconds(std::numeric_limits<double>::infinity())).nanoseconds,
               BOBBIN_FOREVER);
 }
+
+TEST(an_observed_name_may_be_gone_before_its_task_runs)
+{
+    bobbin::pool pool(1);
+    EXPECT_OK(bobbin_measure(pool.native(), true));
+    bobbin_pause(pool.native());
+    bobbin_worker_info worker = {};
+    std::string name = "request 1";
+    auto task =
+        pool.submit([&] { return bobbin_get_workers(pool.native(), &worker, 1); }, {name.c_str()});
+    name.back() = '2';
+    bobbin_resume(pool.native());
+    EXPECT_EQ(task.get(), 1);
+    EXPECT_STR(worker.name, "request 1");
+}

@@ -80,6 +80,13 @@ static void expect_held_member_out_of_reach(void *context)
     EXPECT_STATUS((bobbin_status)task_await_future(crew->members[1].future), BOBBIN_DEADLOCK);
 }
 
+static void await_held_member(void *context)
+{
+    team *crew = context;
+    gate_open(&crew->hold);
+    EXPECT_OK((bobbin_status)task_await_future(crew->members[1].future));
+}
+
 static bool match_any(void *context, const bobbin_task *task)
 {
     (void)context;
@@ -87,13 +94,14 @@ static bool match_any(void *context, const bobbin_task *task)
     return true;
 }
 
-/* One call removes a stranger and then the member that has the turn. Either's `done` waits. */
-TEST_EACH(a_member_that_the_caller_is_dropping_fills_the_limit, 2)
+/* One call removes a stranger and then the member that has the turn. The member's own `done`
+ * fills the limit, but the stranger's can end the member first. */
+TEST_EACH(a_done_waits_for_a_task_held_behind_one_that_is_being_dropped, 2)
 {
     team crew = {0};
     probe occupant = {0};
-    crew.members[variant ? LAST : 0] =
-        (probe){.on_done = expect_held_member_out_of_reach, .context = &crew};
+    crew.members[variant ? LAST : 0] = (probe){
+        .on_done = variant ? await_held_member : expect_held_member_out_of_reach, .context = &crew};
     team_start(&crew, bobbin_config_single(), SERIAL);
     probe_occupy(crew.pool, &occupant, &crew.hold);
     EXPECT_OK(probe_submit(crew.pool, &crew.members[LAST]));

@@ -39,15 +39,16 @@ TEST(cancel_does_not_say_ended_before_done_is_called)
     pool_finish(pool);
 }
 
-static void expect_deadlock_on(void *sibling)
+static void expect_dropped(void *sibling)
 {
-    EXPECT_EQ(task_await_future(((probe *)sibling)->future), BOBBIN_DEADLOCK);
+    bobbin_status ending = (bobbin_status)task_await_future(((probe *)sibling)->future);
+    EXPECT(ending == BOBBIN_CANCELLED || ending == BOBBIN_SHUTDOWN);
 }
 
-TEST_EACH(done_cannot_wait_for_a_task_that_the_same_call_will_drop, 2)
+TEST_EACH(done_may_wait_for_a_task_that_the_same_call_will_drop, 2)
 {
     probe second = {0};
-    probe first = {.on_done = expect_deadlock_on, .context = &second};
+    probe first = {.on_done = expect_dropped, .context = &second};
     bobbin_pool *pool = paused_pool_with(&first, &second);
     EXPECT_EQ(variant ? remove_all(pool) : (int)bobbin_shutdown_now(pool, NULL, NULL), 2);
     EXPECT_STATUS(probe_finish(&first), variant ? BOBBIN_CANCELLED : BOBBIN_SHUTDOWN);

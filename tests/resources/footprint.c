@@ -11,6 +11,7 @@
 
 enum {
     BYTES_PER_TASK = 64,
+    BYTES_PER_SORTED_TASK = 72, /* a cache line, and its share of its page's header */
     BURST = 50000
 };
 
@@ -85,12 +86,14 @@ TEST_EACH(a_queued_plain_task_is_small, ORDERS)
 {
     bobbin_pool *pool = paused_pool(variant);
     size_t empty = memory_in_use();
+    bool is_sorted = variant == BOBBIN_LIFO || variant == BOBBIN_PRIORITY;
+    size_t each = is_sorted ? BYTES_PER_SORTED_TASK : BYTES_PER_TASK;
     for (size_t queued = 1; queued <= 150000; queued++) {
         int priority = variant == BOBBIN_PRIORITY ? (int)(queued % 7) : 0;
         EXPECT_OK(
             bobbin_submit(pool, &(bobbin_task){.run = task_nothing, .priority = priority}, NULL));
         if (queued >= 5000)
-            EXPECT_MEMORY_UNDER(memory_in_use() - empty, queued * BYTES_PER_TASK);
+            EXPECT_MEMORY_UNDER(memory_in_use() - empty, queued * each);
     }
     pool_finish(pool);
 }

@@ -1,5 +1,5 @@
 /* Starts a pool's counters just short of where they wrap, or would if they were narrower. */
-#include "sched/state.h" /* first, as it configures the public headers */
+#include "engine/pool.h" /* first, as it configures the public headers */
 
 #include "size.h"
 #include "traffic.h"
@@ -22,15 +22,9 @@ static void age_event(struct event *event, rng *random)
 /* The pool has no threads yet. */
 static void age_pool(bobbin_pool *pool, uint64_t tasks, rng *random)
 {
-    struct queue *queue = &pool->queue;
-    queue->entered = queue->entered_seen = queue->left_seen = (size_t)tasks;
-    store_relaxed(&queue->entered_shown, (size_t)tasks);
-    store_relaxed(&queue->left, (size_t)tasks);
-    pool->accepted = pool->completed = tasks;
-    store_relaxed(&pool->casual_returns, 0 - rng_below(random, MOST_SIGNALS));
-    age_event(&pool->room, random);
-    age_event(&pool->settled, random);
-    age_event(&pool->progress, random);
+    pool->roster.departed[COUNT_ACCEPTED] = pool->roster.departed[COUNT_COMPLETED] = tasks;
+    age_event(&pool->lifecycle.changed, random);
+    age_event(&pool->timers.alarm, random);
 }
 
 TEST_EACH(counters_pass_their_limits_under_load, 3 * COUNT_OF(edges))

@@ -1,0 +1,72 @@
+/* The calls on futures, and what a task can ask about itself. */
+#include "core/deadline.h"
+#include "engine/end.h"
+#include "engine/future.h"
+#include "engine/interrupt.h"
+
+bobbin_status bobbin_future_wait(bobbin_future *future, int64_t timeout, int *result)
+{
+    if (!future)
+        return BOBBIN_INVALID;
+    if (header_has_ended(future)) {
+        header_prefetch_successor(future);
+        return header_outcome(future, result);
+    }
+    bobbin_pool *pool = pool_owning(future);
+    bobbin_status status =
+        pool_is_usable(pool) ? future_await(pool, future, timeout) : BOBBIN_WRONG_PROCESS;
+    return status == BOBBIN_OK ? header_outcome(future, result) : status;
+}
+
+bobbin_status bobbin_future_cancel(bobbin_future *future)
+{
+    if (!future)
+        return BOBBIN_INVALID;
+    bobbin_pool *pool = pool_owning(future);
+    header_prefetch_successor(future);
+    return pool_is_usable(pool) ? future_cancel(pool, future) : BOBBIN_WRONG_PROCESS;
+}
+
+void *bobbin_future_arg(bobbin_future *future)
+{
+    return future ? future->arg : NULL;
+}
+
+void bobbin_future_release(bobbin_future *future)
+{
+    if (future && pool_is_usable(pool_owning(future)) && header_drop_handle(future))
+        header_dispose(future);
+}
+
+bool bobbin_cancelled(void)
+{
+    const struct frame *frame = this_thread()->frame;
+    return frame && frame_is_cancelled(frame);
+}
+
+bobbin_status bobbin_sleep(int64_t duration)
+{
+    return sleep_until_cancelled(deadline_in(duration)) ? BOBBIN_CANCELLED : BOBBIN_OK;
+}
+
+void bobbin_on_cancel(void (*wake)(void *arg), void *arg)
+{
+    struct frame *frame = this_thread()->frame;
+    if (!frame || frame->stage != STAGE_RUN)
+        return;
+    listener_stop(&frame->on_cancel);
+    if (wake)
+        listener_start(&frame->on_cancel, frame, wake, arg);
+}
+
+bobbin_pool *bobbin_current_pool(void)
+{
+    const struct worker *worker = this_thread()->worker;
+    return worker ? worker->pool : NULL;
+}
+
+int bobbin_worker_index(void)
+{
+    const struct worker *worker = this_thread()->worker;
+    return worker ? (int)worker->index : -1;
+}

@@ -1,0 +1,127 @@
+#include "engine/load.h"
+
+struct load load_with_none_free(bobbin_pool *pool, size_t queued)
+{
+    assert(lock_is_held(&pool->lock));
+    return (struct load){.threads = roster_threads(&pool->roster) + pool->roster.starting,
+                         .queued = queued,
+                         .paused = pool->lifecycle.paused};
+}
+
+struct load load_exact(bobbin_pool *pool)
+{
+    struct load load = load_with_none_free(pool, 0);
+    size_t free = idle_count_free(&pool->idle, &pool->queue, &load.queued);
+    size_t max = pool->config.max_threads;
+    size_t leaving = load.threads > max ? load.threads - max : 0;
+    free += pool->roster.starting_free;
+    load.free = free > leaving ? free - leaving : 0;
+    return load;
+}
+
+bool pool_has_surplus(bobbin_pool *pool)
+{
+    return policy_is_surplus(&pool->config, pool_state(pool), roster_threads(&pool->roster));
+}
+
+static enum flow pool_flow(bobbin_pool *pool)
+{
+    if (pool_state(pool) >= BOBBIN_STATE_STOP)
+        return FLOW_STOPPED;
+    if (pool->lifecycle.paused)
+        return FLOW_PAUSED;
+    return pool_has_surplus(pool) ? FLOW_ONLY_WAITERS : FLOW_OPEN;
+}
+
+/* For a pool that would start no thread, however long its queue. */
+static enum pass pool_least_pass(bobbin_pool *pool)
+{
+    bool takes_own = pool_state(pool) == BOBBIN_STATE_RUNNING || pool->lifecycle.draining;
+    bool blocks = pool->config.policy == BOBBIN_POLICY_BLOCK && !pool->config.hooks.saturated;
+    return takes_own && blocks ? PASS_OWN_CODE : PASS_ACCEPTED;
+}
+
+struct queue_rules pool_queue_rules(bobbin_pool *pool)
+{
+    const bobbin_config *config = &pool->config;
+    struct queue_rules rules = {0, PASS_NOBODY, pool_flow(pool)};
+    if (rules.flow == FLOW_STOPPED || roster_threads(&pool->roster) == 0)
+        return rules;
+    if (policy_admit(config, load_with_none_free(pool, SIZE_MAX)) == ADMIT_SATURATED)
+        rules.least_pass = pool_least_pass(pool);
+    size_t kept = pool->room.waiters.length;
+    if (pool_state(pool) == BOBBIN_STATE_RUNNING &&
+        policy_admit(config, load_with_none_free(pool, kept)) == ADMIT_QUEUE)
+        rules.bound = config->queue_capacity - kept;
+    return rules;
+}
+
+void pool_update_queue_rules(bobbin_pool *pool)
+{
+    queue_set_rules(&pool->queue, pool_queue_rules(pool));
+}
+
+static bool workers_are_idle(bobbin_pool *pool)
+{
+    if (idle_count(&pool->idle) < roster_threads(&pool->roster))
+        return false;
+    FOR_EACH_WORKER (worker, &pool->roster) {
+        if (!worker->is_retired && worker_activity(worker) != ACTIVITY_SEARCHING)
+            return false;
+    }
+    return true;
+}
+
+/* With the timers and the queue locked, a task can only go from the queue to a worker, or from a
+ * worker or a call to its end. So look in that order. A task is held only behind another. */
+bool pool_is_idle(bobbin_pool *pool)
+{
+    if (idle_count(&pool->idle) < roster_threads(&pool->roster))
+        return false;
+    lock_acquire(&pool->timers.lock);
+    queue_lock(&pool->queue);
+    bool idle = queue_length_locked(&pool->queue) == 0 && workers_are_idle(pool) &&
+                count_read(&pool->lifecycle.tasks_in_calls) == 0 &&
+                !timers_are_behind(&pool->timers);
+    queue_unlock(&pool->queue);
+    lock_release(&pool->timers.lock);
+    return idle;
+}
+
+size_t pool_held(bobbin_pool *pool)
+{
+    uint64_t unheld = pool_count(pool, COUNT_UNHELD);
+    return (size_t)(pool_count(pool, COUNT_HELD) - unheld);
+}
+
+/* In the order in which tasks move. One that is in between is in a call. */
+bool pool_has_unstarted(bobbin_pool *pool)
+{
+    lock_acquire(&pool->timers.lock);
+    bool is_scheduled = timers_scheduled(&pool->timers) != 0;
+    lock_release(&pool->timers.lock);
+    return is_scheduled || pool_held(pool) != 0 || queue_length(&pool->queue) != 0;
+}
+
+static bool follow_ups_may_come(bobbin_pool *pool)
+{
+    return pool_state(pool) == BOBBIN_STATE_SHUTDOWN &&
+           (sharing_is_busy(&pool->sharing) || (pool->lifecycle.draining && !pool_is_idle(pool)));
+}
+
+static int64_t idle_timeout_if(bobbin_pool *pool, bool work_remains)
+{
+    return policy_idle_timeout(&pool->config, pool_state(pool), roster_threads(&pool->roster),
+                               work_remains);
+}
+
+bool pool_waits_for_last_task(bobbin_pool *pool)
+{
+    return idle_timeout_if(pool, true) != idle_timeout_if(pool, false);
+}
+
+int64_t pool_idle_timeout(bobbin_pool *pool)
+{
+    return idle_timeout_if(pool, pool_waits_for_last_task(pool) &&
+                                     (follow_ups_may_come(pool) || pool_has_unstarted(pool)));
+}

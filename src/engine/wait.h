@@ -1,0 +1,45 @@
+/* What every wait for a pool's work has in common.
+ *
+ * A worker that waits with no timeout for work of its own pool runs that work. If it only slept, it
+ * could be the very worker that the work is waiting for.
+ *
+ * A wait first looks, helps and spins. Before it sleeps it prepares, which is to tell whoever might
+ * be affected (cycle.h, stall.h and end.h), and then it looks once more. */
+#ifndef BOBBIN_ENGINE_WAIT_H
+#define BOBBIN_ENGINE_WAIT_H
+
+#include "engine/cycle.h"
+#include "engine/stall.h"
+
+struct wait {
+    bobbin_pool *pool;
+    int64_t deadline;
+    bool is_prepared;
+    bool has_spun;
+    struct stall stall;
+    struct edge edge;
+};
+
+/* `task` and `group` may be NULL. */
+INTERNAL void wait_init(struct wait *wait, bobbin_pool *pool, bobbin_future *task,
+                        bobbin_group *group, int64_t timeout);
+
+/* These are called with no lock. */
+
+INTERNAL void wait_prepare(struct wait *wait);
+/* It need not have been prepared. */
+INTERNAL void wait_unprepare(struct wait *wait);
+
+/* Each attempt to help is between these two. The first returns who the caller would run a task as,
+ * or RUNNER_NONE. The second runs `task`, unless that is NULL. */
+INTERNAL enum runner wait_begin_help(struct wait *wait);
+INTERNAL void wait_end_help(struct wait *wait, enum runner runner, struct entry *task);
+
+/* Ends the task if it is an orphan, or else one of the group's. Either may be NULL. False if there
+ * was none. */
+INTERNAL bool wait_adopt(struct wait *wait, bobbin_future *task, bobbin_group *group);
+
+/* Whether the caller has yet to finish showing the pool's queue for bobbin_shutdown_now. */
+INTERNAL bool caller_is_draining(bobbin_pool *pool);
+
+#endif

@@ -1,0 +1,54 @@
+/* Small objects, each on whole cache lines, that one thread allocates and another frees.
+ *
+ * A slab is a page of objects of one size, with a bit for each that has been freed. Each stripe of
+ * threads owns one slab of each size, takes all its free bits at once, and hands the objects out in
+ * order of address. Freeing sets a bit with one compare-and-swap, and does not touch the object.
+ *
+ * A slab that nobody owns goes on a list when a quarter of it is free, and back to the supply when
+ * all is. The free that crosses either mark is made under the heap's lock, so that no other thread
+ * can give the slab back under it. */
+#ifndef BOBBIN_MEMORY_HEAP_H
+#define BOBBIN_MEMORY_HEAP_H
+
+#include "memory/pages.h"
+
+enum {
+    HEAP_SIZES = 9,
+    LARGEST_OBJECT = PAGE_BYTES - PAGE_HEADER_BYTES
+};
+
+struct heap_stripe {
+    OWN_LINE struct lock lock;
+    struct {
+        struct slab *slab;
+        uint64_t free;
+    } sizes[HEAP_SIZES];
+};
+
+struct heap {
+    struct heap_stripe *stripes; /* constant */
+    unsigned stripe_count;       /* constant */
+
+    OWN_LINE struct lock lock;
+    struct link slabs_with_room[HEAP_SIZES];
+
+    OWN_LINE struct pages pages;
+};
+
+/* Both are zeroed. */
+INTERNAL void heap_init(struct heap *heap, struct heap_stripe *stripes, unsigned stripe_count);
+
+/* NULL if out of memory. `size` is at most LARGEST_OBJECT. */
+INTERNAL void *heap_allocate(struct heap *heap, unsigned stripe, size_t size);
+/* After heap_close, this may free the heap. */
+INTERNAL void heap_free(void *object);
+
+/* Nothing more may be allocated. `on_empty` is as for pages_close. */
+INTERNAL void heap_close(struct heap *heap, void (*on_empty)(struct pages *pages));
+
+static inline struct heap *heap_of(const void *object)
+{
+    return CONTAINER_OF(page_of(object)->supply, struct heap, pages);
+}
+
+#endif

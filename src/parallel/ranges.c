@@ -1,0 +1,118 @@
+#include "parallel/ranges.h"
+
+#include "parallel/branch.h"
+
+/* About what it costs to move a loop's description and its news between CPUs. */
+#define LEAST_USEFUL_HELP INT64_C(600)
+
+enum {
+    CLAIM_DIVISOR = 4
+};
+
+_Static_assert(sizeof(struct loop) <= TEAM_LOOP_BYTES, "a team has room for its loop");
+
+static ALWAYS_INLINE bool loop_call_body_once(struct loop *loop, size_t begin, size_t end,
+                                              unsigned slot)
+{
+    if (load_relaxed(&loop->error) != 0)
+        return false;
+    int error = loop->body(loop->arg, begin, end, slot);
+    int none = 0;
+    if (UNLIKELY(error != 0))
+        cas_relaxed(&loop->error, &none, error);
+    return error == 0;
+}
+
+static OUT_OF_LINE bool loop_call_body_in_parts(struct loop *loop, size_t begin, size_t end,
+                                                unsigned slot)
+{
+    struct partition parts = partition_of(begin, end, 1, (end - begin - 1) / loop->max_range + 1);
+    for (size_t part = 0; part < parts.pieces; part++) {
+        if (!loop_call_body_once(loop, partition_edge(&parts, part),
+                                 partition_edge(&parts, part + 1), slot))
+            return false;
+    }
+    return true;
+}
+
+ALWAYS_INLINE bool loop_call_body(struct loop *loop, size_t begin, size_t end, unsigned slot)
+{
+    return LIKELY(end - begin <= loop->max_range) ? loop_call_body_once(loop, begin, end, slot)
+                                                  : loop_call_body_in_parts(loop, begin, end, slot);
+}
+
+static ALWAYS_INLINE bool loop_run_claim(struct loop *loop, struct claim claim, unsigned slot)
+{
+    return loop_call_body(loop, partition_edge(&loop->pieces, claim.begin),
+                          partition_edge(&loop->pieces, claim.end), slot);
+}
+
+/* Returns how many pieces it ran. */
+static uint32_t work_through_own(struct team *team, unsigned slot)
+{
+    struct loop *loop = team_loop(team);
+    uint32_t pieces = 0;
+    for (struct claim claim;
+         share_claim(&team->shares[slot], true, CLAIM_DIVISOR, loop->largest_claim, &claim) &&
+         loop_run_claim(loop, claim, slot);)
+        pieces += claim.end - claim.begin;
+    return pieces;
+}
+
+/* Many may come to one share, so each takes less of it than its holder does. */
+static void work_through_others(struct team *team, unsigned slot)
+{
+    struct loop *loop = team_loop(team);
+    unsigned size = load_relaxed(&team->size);
+    for (unsigned other = 0; size > 2 && other < size; other++)
+        cpu_prefetch(&team->shares[other]);
+    for (unsigned step = 1, other = slot; step < size; step++) {
+        other = other + 1 < size ? other + 1 : 0;
+        for (struct claim claim; share_claim(&team->shares[other], false, CLAIM_DIVISOR + size - 2,
+                                             loop->largest_claim, &claim);) {
+            if (!loop_run_claim(loop, claim, slot))
+                return;
+        }
+    }
+}
+
+/* False if the loop is over: it has failed, or nothing is left. */
+static ALWAYS_INLINE bool lead_until_helped(struct team *team)
+{
+    struct loop *loop = team_loop(team);
+    unsigned size = load_relaxed(&team->size);
+    for (unsigned share = 0; share < size;) {
+        struct claim claim;
+        if (team_slot_is_taken(team, 1))
+            return true;
+        if (!share_claim(&team->shares[share], share == 0, 1, loop->largest_claim_alone, &claim))
+            share++;
+        else if (!loop_run_claim(loop, claim, 0))
+            return false;
+    }
+    return false;
+}
+
+ALWAYS_INLINE void loop_lead(struct team *team, struct claim first, bool expects_help)
+{
+    if (loop_run_claim(team_loop(team), first, 0) && (expects_help || lead_until_helped(team))) {
+        work_through_own(team, 0);
+        work_through_others(team, 0);
+    }
+}
+
+bool loop_help(struct worker *worker, bool is_idle, struct team *team, uint32_t state,
+               unsigned slot)
+{
+    struct loop *loop = team_loop(team);
+    struct theft theft;
+    theft_begin(&theft, worker, is_idle, loop->root, &team->latch, loop->fp_mode);
+    int64_t start = os_stopwatch();
+    size_t own_pieces = work_through_own(team, slot);
+    bool was_useful = 2 * own_pieces * load_relaxed(&team->size) >= loop->pieces.pieces &&
+                      os_stopwatch() - start >= LEAST_USEFUL_HELP;
+    work_through_others(team, slot);
+    theft_end(&theft, worker);
+    team_leave(team, state, slot);
+    return was_useful;
+}

@@ -1,0 +1,160 @@
+#include "parallel/steal.h"
+
+#include "core/random.h"
+#include "engine/end.h"
+#include "engine/settle.h"
+#include "parallel/attach.h"
+#include "parallel/branch.h"
+#include "parallel/ranges.h"
+
+#define JOINER_PAUSE INT64_C(100)
+
+enum {
+    /* So that a wide recursion ramps up in logarithmic time. */
+    RECRUITS_PER_THIEF = 2
+};
+
+static void run_stolen_fork(struct worker *worker, bool is_idle, struct stolen_fork stolen)
+{
+    bobbin_pool *pool = worker->pool;
+    /* The forker's frame lasts until it has joined this fork. */
+    const struct frame *forker = CONTAINER_OF(stolen.from, struct frame, deque);
+    struct shared_fork *fork = shared_fork_of(stolen.subtask);
+    struct theft theft;
+    latch_set_helper(&fork->latch, worker->caller.stripe);
+    theft_begin(&theft, worker, is_idle, forker->root, &fork->latch, fork->fp_mode);
+    if (stolen.leaves_more && is_idle && pool_has_idle_cpu(pool))
+        pool_recruit(pool, RECRUITS_PER_THIEF, RECRUITS_PER_THIEF);
+    fork->result = stolen.subtask->run_(stolen.subtask->arg_);
+    theft_end(&theft, worker);
+    latch_leave(&fork->latch);
+}
+
+static bool steal_from_stripe(struct worker *worker, struct sharing_stripe *stripe, bool thorough)
+{
+    for (struct team *team = teams_first(&stripe->teams); team; team = team->next) {
+        if (team_has_work(team)) {
+            serve_team(worker, team);
+            return true;
+        }
+    }
+    if (!fork_stripe_has_work(&stripe->forks))
+        return false;
+    struct stolen_fork stolen = fork_stripe_steal(&stripe->forks, NULL, thorough);
+    if (stolen.subtask)
+        run_stolen_fork(worker, true, stolen);
+    return stolen.subtask != NULL;
+}
+
+bool steal_when_idle(struct worker *worker, bool thorough)
+{
+    struct sharing *sharing = &worker->pool->sharing;
+    unsigned count = sharing_stripes(sharing);
+    if (count == 0 || !pool_takes_shared_work(worker->pool))
+        return false;
+    for (unsigned tried = 0, index = random_below(&worker->taker.random, count); tried < count;
+         tried++, index = index + 1 < count ? index + 1 : 0) {
+        if (steal_from_stripe(worker, &sharing->stripes[index], thorough))
+            return true;
+    }
+    return false;
+}
+
+/* Work that a waiter has taken, and has yet to do. */
+struct job {
+    struct stolen_fork fork;
+    struct team *team;
+    uint32_t state;
+    unsigned slot;
+};
+
+static bool find_job_in(struct sharing_stripe *stripe, const struct latch *latch, bool thorough,
+                        struct job *job)
+{
+    job->fork.subtask = NULL;
+    if (fork_stripe_has_work(&stripe->forks))
+        job->fork = fork_stripe_steal(&stripe->forks, latch, thorough);
+    if (job->fork.subtask)
+        return true;
+    for (job->team = teams_first(&stripe->teams); job->team; job->team = job->team->next) {
+        job->state = team_state(job->team);
+        job->slot =
+            phase_of(job->state) == PHASE_OPEN ? team_join_below(job->team, job->state, latch) : 0;
+        if (job->slot != 0)
+            return true;
+    }
+    return false;
+}
+
+/* What is below a latch is most likely with the thread that it waits for. */
+static bool spin_for_job(struct worker *worker, struct latch *latch, struct job *job)
+{
+    struct sharing *sharing = &worker->pool->sharing;
+    struct spin_state *spin = pool_spin(worker->pool, &this_thread()->join_spin);
+    if (!spin_is_worthwhile(spin))
+        return false;
+    unsigned other = random_below(&worker->taker.random, sharing->stripe_count);
+    bool found = false;
+    bool in_time = true;
+    for (int64_t limit = os_stopwatch() + SPIN_LIMIT; in_time && !latch_is_empty(latch);) {
+        other = other + 1 < sharing->stripe_count ? other + 1 : 0;
+        found = find_job_in(&sharing->stripes[latch_helper(latch)], latch, false, job) ||
+                find_job_in(&sharing->stripes[other], latch, false, job);
+        if (found)
+            break;
+        spin_quietly(JOINER_PAUSE);
+        in_time = os_stopwatch() < limit;
+    }
+    spin_learn(spin, in_time);
+    return found;
+}
+
+static bool sleep_unless_job(struct worker *worker, struct latch *latch, struct job *job)
+{
+    struct sharing *sharing = &worker->pool->sharing;
+    bool found = false;
+    orphan_dropped_tasks();
+    sharing_count_sleeper(sharing, true);
+    latch_clear_news(latch);
+    for (unsigned index = 0; index < sharing->stripe_count && !found; index++)
+        found = find_job_in(&sharing->stripes[index], latch, true, job);
+    if (!found)
+        latch_sleep(latch);
+    sharing_count_sleeper(sharing, false);
+    return found;
+}
+
+static void help_until_empty(struct worker *worker, struct latch *latch)
+{
+    while (!latch_is_empty(latch)) {
+        struct job job;
+        if (!spin_for_job(worker, latch, &job) &&
+            (latch_is_empty(latch) || !sleep_unless_job(worker, latch, &job)))
+            continue;
+        if (job.fork.subtask)
+            run_stolen_fork(worker, false, job.fork);
+        else
+            loop_help(worker, false, job.team, job.state, job.slot);
+    }
+}
+
+static bool latch_has_emptied(void *latch)
+{
+    return latch_is_empty(latch);
+}
+
+void join_latch(bobbin_pool *pool, struct latch *latch)
+{
+    struct worker *worker = own_worker(pool);
+    if (worker) {
+        help_until_empty(worker, latch);
+        return;
+    }
+    if (spin_until(pool_spin(pool, &this_thread()->join_spin), latch_has_emptied, latch))
+        return;
+    orphan_dropped_tasks();
+    while (!latch_is_empty(latch)) {
+        latch_clear_news(latch);
+        latch_sleep(latch);
+    }
+}

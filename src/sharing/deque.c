@@ -1,0 +1,241 @@
+#include "sharing/deque.h"
+
+/* A heavy fence stops every running thread, so it is for a forker that really is stuck. */
+#define ANSWER_TIMEOUT BOBBIN_US(20)
+
+enum {
+    SHARED_WHILE_THIEVES_WAIT = 4
+};
+
+_Static_assert(sizeof(struct shared_fork) <= sizeof(((bobbin_subtask *)0)->reserved_),
+               "a subtask has room for what the library keeps in it");
+
+struct shared_fork *shared_fork_of(bobbin_subtask *subtask)
+{
+    return (struct shared_fork *)(void *)subtask->reserved_;
+}
+
+void fork_stripe_init(struct fork_stripe *stripe)
+{
+    list_init(&stripe->deques);
+}
+
+void deque_init(struct deque *deque, struct fork_stripe *stripe, struct latch *within)
+{
+    *deque = (struct deque){.stripe = stripe, .within = within};
+    list_init(&deque->shared);
+}
+
+/* Makes bobbin_should_fork count again. No subtask has this address. */
+static void forks_recount(struct bobbin_fork_stack_ *forks)
+{
+    BOBBIN_STORE_(&forks->enough, (bobbin_subtask *)(void *)forks);
+}
+
+void forks_reset(struct bobbin_fork_stack_ *forks)
+{
+    BOBBIN_STORE_(&forks->newest, NULL);
+    BOBBIN_STORE_(&forks->requested, 1);
+    forks_recount(forks);
+}
+
+/* The acquire pairs with the release in bobbin_fork. A pop needs none: it uncovers only a fork that
+ * saw no request, and so came before the thief's fence. */
+static void deque_import(struct deque *deque, struct bobbin_fork_stack_ *forks)
+{
+    assert(lock_is_held(&deque->stripe->lock));
+    bobbin_subtask *newest = load_published(&forks->newest);
+    struct link *successor = &deque->shared;
+    for (bobbin_subtask *subtask = newest; subtask != deque->imported; subtask = subtask->older_) {
+        struct shared_fork *fork = shared_fork_of(subtask);
+        fork->fp_mode = deque->fp_mode;
+        list_insert_before(successor, &fork->link);
+        successor = &fork->link;
+        bump_owned(&deque->shared_count, 1);
+    }
+    deque->imported = newest;
+    deque->stack = NULL;
+    deque->request = 0;
+}
+
+static void deque_remove_fork(struct deque *deque, struct shared_fork *fork)
+{
+    list_remove(&fork->link);
+    fork->link.next = NULL;
+    store_relaxed(&deque->shared_count, load_relaxed(&deque->shared_count) - 1);
+}
+
+static void deque_set_listed(struct deque *deque, bool listed)
+{
+    if (listed && !deque->in_stripe.next) {
+        list_append(&deque->stripe->deques, &deque->in_stripe);
+    } else if (!listed && deque->in_stripe.next) {
+        list_remove(&deque->in_stripe);
+        deque->in_stripe.next = NULL;
+    }
+}
+
+/* Sequentially consistent for workers/idle.h. */
+static void show_if_changed(ATOMIC(bool) * shown, bool value)
+{
+    if (load_relaxed(shown) != value)
+        store_seq_cst(shown, value);
+}
+
+static void fork_stripe_unlock(struct fork_stripe *stripe)
+{
+    struct link *link = stripe->deques.next;
+    while (link != &stripe->deques &&
+           list_is_empty(&CONTAINER_OF(link, struct deque, in_stripe)->shared))
+        link = link->next;
+    show_if_changed(&stripe->has_shared, link != &stripe->deques);
+    show_if_changed(&stripe->has_deques, !list_is_empty(&stripe->deques));
+    lock_release(&stripe->lock);
+}
+
+static void deque_take_stack(struct deque *deque, struct bobbin_fork_stack_ *forks)
+{
+    deque_import(deque, forks);
+    deque->imported = NULL;
+    forks_reset(forks);
+}
+
+bool deque_share(struct deque *deque, struct bobbin_fork_stack_ *forks, bobbin_subtask *subtask,
+                 bool *stolen, bool thieves_wait)
+{
+    lock_acquire(&deque->stripe->lock);
+    bool had_none = list_is_empty(&deque->shared);
+    deque->fp_mode = os_fp_get();
+    deque_take_stack(deque, forks);
+    if (subtask) {
+        *stolen = !shared_fork_of(subtask)->link.next;
+        if (!*stolen)
+            deque_remove_fork(deque, shared_fork_of(subtask));
+    }
+    size_t shared = load_relaxed(&deque->shared_count);
+    if (shared >= (thieves_wait ? SHARED_WHILE_THIEVES_WAIT : 1) && os_heavy_fence_works()) {
+        deque->stack = forks;
+        BOBBIN_STORE_(&forks->requested, 0);
+    }
+    deque_set_listed(deque, shared != 0);
+    fork_stripe_unlock(deque->stripe);
+    return had_none && shared != 0;
+}
+
+void deque_suspend(struct deque *deque, struct bobbin_fork_stack_ *forks)
+{
+    lock_acquire(&deque->stripe->lock);
+    deque_take_stack(deque, forks);
+    deque_set_listed(deque, !list_is_empty(&deque->shared));
+    fork_stripe_unlock(deque->stripe);
+}
+
+bool deque_has_fewer_than(struct deque *deque, struct bobbin_fork_stack_ *forks, size_t enough)
+{
+    size_t waiting = deque ? load_relaxed(&deque->shared_count) : 0;
+    bobbin_subtask *newest = BOBBIN_LOAD_(&forks->newest);
+    for (const bobbin_subtask *fork = newest; fork && waiting < enough; fork = fork->older_)
+        waiting++;
+    if (waiting < enough)
+        return true;
+    /* Thieves undo this, but they cannot reach a forker that keeps nothing private. */
+    BOBBIN_STORE_(&forks->enough, newest);
+    BOBBIN_LIGHT_FENCE_();
+    if (BOBBIN_LOAD_(&forks->requested) != 0)
+        forks_recount(forks);
+    return false;
+}
+
+ALWAYS_INLINE bool fork_stripe_has_work(struct fork_stripe *stripe)
+{
+    return load_seq_cst(&stripe->has_deques);
+}
+
+static void deque_request(struct deque *deque)
+{
+    BOBBIN_STORE_(&deque->stack->requested, 1);
+    deque->request = ++deque->stripe->requests;
+    store_relaxed(&deque->stripe->requested_at, os_stopwatch());
+}
+
+static struct stolen_fork deque_steal(struct deque *deque)
+{
+    bobbin_subtask *subtask = CONTAINER_OF(deque->shared.next, bobbin_subtask, reserved_);
+    struct shared_fork *fork = shared_fork_of(subtask);
+    deque_remove_fork(deque, fork);
+    fork->latch = (struct latch){.parent = deque->within};
+    latch_enter(&fork->latch);
+    if (list_is_empty(&deque->shared) && deque->stack)
+        deque_request(deque);
+    else if (list_is_empty(&deque->shared))
+        deque_set_listed(deque, false);
+    if (deque->stack)
+        forks_recount(deque->stack);
+    return (struct stolen_fork){subtask, deque, !list_is_empty(&deque->shared)};
+}
+
+struct steal {
+    const struct latch *ancestor;
+    uint64_t fenced;     /* the last request that came before the thief's fence */
+    uint64_t unanswered; /* the last that it has come across since */
+};
+
+static struct stolen_fork steal_and_unlock(struct fork_stripe *stripe, struct steal *steal)
+{
+    struct stolen_fork stolen = {0};
+    steal->unanswered = 0;
+    for (struct link *link = stripe->deques.next; link != &stripe->deques && !stolen.subtask;) {
+        struct deque *deque = CONTAINER_OF(link, struct deque, in_stripe);
+        link = link->next;
+        assert(list_is_empty(&deque->shared) == (deque->request != 0));
+        if (!latch_is_below(deque->within, steal->ancestor))
+            continue;
+        if (deque->request > steal->fenced) {
+            steal->unanswered = stripe->requests;
+            continue;
+        }
+        /* If the fence has just been forbidden, the request alone makes the forker share, later. */
+        if (deque->request != 0 && os_heavy_fence_works())
+            deque_import(deque, deque->stack);
+        if (list_is_empty(&deque->shared))
+            deque_set_listed(deque, false);
+        else
+            stolen = deque_steal(deque);
+    }
+    fork_stripe_unlock(stripe);
+    return stolen;
+}
+
+/* Of those who find the request overdue, only one acts on it. */
+static bool request_is_overdue(struct fork_stripe *stripe)
+{
+    int64_t requested_at = load_relaxed(&stripe->requested_at);
+    int64_t now = os_stopwatch();
+    return now - requested_at >= ANSWER_TIMEOUT &&
+           cas_relaxed(&stripe->requested_at, &requested_at, now);
+}
+
+struct stolen_fork fork_stripe_steal(struct fork_stripe *stripe, const struct latch *ancestor,
+                                     bool thorough)
+{
+    struct steal steal = {.ancestor = ancestor};
+    bool fences = thorough;
+    if (!thorough && !load_relaxed(&stripe->has_shared)) {
+        fences = request_is_overdue(stripe);
+        if (!fences)
+            return (struct stolen_fork){0};
+    }
+    if (fences)
+        lock_acquire(&stripe->lock);
+    else if (lock_seems_held(&stripe->lock) || !lock_try(&stripe->lock))
+        return (struct stolen_fork){0};
+
+    for (;; fences = thorough) {
+        struct stolen_fork stolen = steal_and_unlock(stripe, &steal);
+        if (stolen.subtask || steal.unanswered == 0 || !fences)
+            return stolen;
+        os_heavy_fence();
+        steal.fenced = steal.unanswered;
+        lock_acquire(&stripe->lock);
+    }
+}

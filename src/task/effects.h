@@ -1,0 +1,34 @@
+/* What a change under some lock leaves to be done once the lock is released. The lower layers only
+ * note it here, and never call upward. engine/end.h carries it out. */
+#ifndef BOBBIN_TASK_EFFECTS_H
+#define BOBBIN_TASK_EFFECTS_H
+
+#include "task/counters.h"
+#include "task/header.h"
+
+enum effect {
+    EFFECT_INTERRUPT = 1,  /* a running task has been asked to stop, and must be told */
+    EFFECT_SETTLE = 2,     /* a task was queued that may need a thread */
+    EFFECT_ROOM = 4,       /* a task has left the queue */
+    EFFECT_RECONSIDER = 8, /* a submitter that waits for room may now be refused */
+};
+
+/* Start from zero, but for `caller`. */
+struct effects {
+    struct caller caller;
+    unsigned flags;
+    unsigned requeued;        /* how many tasks have been queued past the bound */
+    struct task_list dropped; /* to be ended */
+    bobbin_future *adopted;   /* likewise, but it is on another thread's list */
+    struct task_list unowned; /* to be released and freed */
+};
+
+/* The caller has taken the task from wherever it was. */
+static inline void effects_drop(struct effects *effects, bobbin_future *header, bobbin_status why)
+{
+    header->drop_status = (uint8_t)why;
+    header_move(header, PLACE_DROPPED);
+    task_list_append(&effects->dropped, header);
+}
+
+#endif

@@ -1,0 +1,249 @@
+#include "threads/search.h"
+
+#include "core/deadline.h"
+#include "engine/end.h"
+#include "engine/room.h"
+#include "engine/settle.h"
+#include "parallel/steal.h"
+#include "threads/pace.h"
+
+/* For each searcher. Together they then look no more often than one would, which leaves a
+ * submitter its lines. */
+#define PAUSE_PER_SEARCHER INT64_C(60)
+
+/* A pool that is idle for less than this would only have to fault its pages in again. */
+#define TRIM_DELAY BOBBIN_MS(20)
+
+enum {
+    POLLS_PER_LOOK = 8,
+    /* So that a burst ramps up in logarithmic time. */
+    SUCCESSORS = 2
+};
+
+/* A searcher that has found a task may have been the one that submitters relied on. */
+static void wake_successors(struct worker *worker, struct draw draw)
+{
+    bobbin_pool *pool = worker->pool;
+    unsigned backlog = draw.ticket != 0 ? window_length(draw.ticket + 1) : 0;
+    if (backlog > SUCCESSORS && idle_parked(&pool->idle) != 0 && pool_has_idle_cpu(pool) &&
+        idle_searching(&pool->idle) < backlog)
+        idle_wake(&pool->idle, backlog, SUCCESSORS);
+}
+
+static ALWAYS_INLINE bool take_while_busy(struct worker *worker)
+{
+    struct queue *queue = &worker->pool->queue;
+    return queue_finish_take(queue, &worker->taker,
+                             queue_draw(queue, &worker->taker, &worker->task), &worker->task);
+}
+
+static bool take_while_not_busy(struct worker *worker)
+{
+    bobbin_pool *pool = worker->pool;
+    enum activity before = idle_begin_change(&pool->idle, worker);
+    struct draw draw = queue_draw(&pool->queue, &worker->taker, &worker->task);
+    idle_end_change(&pool->idle, worker, before, draw.result >= DREW_TASK);
+    if (before == ACTIVITY_SEARCHING && draw.result >= DREW_TASK)
+        wake_successors(worker, draw);
+    return queue_finish_take(&pool->queue, &worker->taker, draw, &worker->task);
+}
+
+static bool take_once(struct worker *worker)
+{
+    return worker_activity(worker) == ACTIVITY_BUSY ? take_while_busy(worker)
+                                                    : take_while_not_busy(worker);
+}
+
+/* Tasks are out of sight for a moment while a window is opened, so another worker may have missed
+ * them. */
+static bool take_with_refills(struct worker *worker)
+{
+    bool found = false;
+    bool was_busy = worker_activity(worker) != ACTIVITY_SEARCHING;
+    while (!found && queue_refill(&worker->pool->queue, &worker->taker))
+        found = take_once(worker);
+    if (found || (!was_busy && worker_activity(worker) == ACTIVITY_BUSY))
+        pool_ensure_searcher(worker->pool);
+    return found;
+}
+
+static void begin_search(struct worker *worker)
+{
+    bobbin_pool *pool = worker->pool;
+    if (load_relaxed(&worker->owed_to)) {
+        if (worker_activity(worker) == ACTIVITY_BUSY)
+            idle_become_free(&pool->idle, worker);
+        room_note_change(pool);
+        worker_pay_group(worker);
+    }
+    idle_start_searching(&pool->idle, worker, ACTIVITY_SEARCHING);
+    room_note_change(pool);
+    if (UNLIKELY(load_seq_cst(&pool->lifecycle.watches_idle)) && pool_seems_idle(pool))
+        settle(pool);
+}
+
+enum finding {
+    FOUND_NOTHING,
+    FOUND_TASK,
+    FOUND_OTHER_WORK /* which it has done; or a tombstone. It is no longer searching. */
+};
+
+static enum finding look(struct worker *worker, bool thorough)
+{
+    if (take_with_refills(worker))
+        return FOUND_TASK;
+    if (worker_activity(worker) != ACTIVITY_SEARCHING)
+        return FOUND_OTHER_WORK;
+    if (!steal_when_idle(worker, thorough))
+        return FOUND_NOTHING;
+    worker->has_shared_work = true;
+    return FOUND_OTHER_WORK;
+}
+
+static void pause_between_looks(struct worker *worker)
+{
+    bobbin_pool *pool = worker->pool;
+    unsigned searching = idle_searching(&pool->idle);
+    if (searching > 1) {
+        spin_quietly(searching * PAUSE_PER_SEARCHER);
+        return;
+    }
+    struct lane *lane = &pool->queue.lanes[worker->taker.last_victim];
+    for (unsigned polls = 0; polls < POLLS_PER_LOOK && !lane_has_unopened(lane); polls++) {
+        lane_prefetch_next(lane);
+        cpu_relax();
+    }
+}
+
+/* Forks come in bursts that need every CPU. For tasks, some searchers are enough to wake the rest.
+ */
+static bool search_may_spin(struct worker *worker)
+{
+    bobbin_pool *pool = worker->pool;
+    size_t awake = roster_threads(&pool->roster) - idle_parked(&pool->idle);
+    unsigned most = worker->has_shared_work ? pool->cpus - 1 : pool->cpus / 2;
+    return idle_searching(&pool->idle) <= most && (awake <= pool->cpus || most == 1) &&
+           (worker->has_shared_work || spin_is_worthwhile(&worker->search_spin));
+}
+
+static enum finding spin_for_work(struct worker *worker)
+{
+    bobbin_pool *pool = worker->pool;
+    int64_t limit = 0;
+    for (;;) {
+        pause_between_looks(worker);
+        enum finding finding = look(worker, false);
+        if (finding != FOUND_NOTHING) {
+            spin_learn(&worker->search_spin, true);
+            return finding;
+        }
+        int64_t now = os_stopwatch();
+        if (limit == 0)
+            limit = now + SPIN_LIMIT;
+        if (now >= limit || (pool_state(pool) != BOBBIN_STATE_RUNNING && pool_seems_idle(pool))) {
+            spin_learn(&worker->search_spin, false);
+            return FOUND_NOTHING;
+        }
+    }
+}
+
+/* With the pool's lock. The last worker first shuts the queue, so that no task slips in behind it.
+ */
+static bool is_due_to_retire(struct worker *worker)
+{
+    bobbin_pool *pool = worker->pool;
+    worker->parked_until = time_after(worker->idle_since, pool_idle_timeout(pool));
+    if (!deadline_passed(worker->parked_until) || roster_threads(&pool->roster) != 1)
+        return deadline_passed(worker->parked_until);
+    queue_set_rules(&pool->queue, (struct queue_rules){0, PASS_NOBODY, queue_flow(&pool->queue)});
+    worker->parked_until = time_after(worker->idle_since, pool_idle_timeout(pool));
+    if (deadline_passed(worker->parked_until))
+        return true;
+    pool_update_queue_rules(pool);
+    return false;
+}
+
+/* The last worker to park returns a burst's memory. */
+static int64_t plan_trim(bobbin_pool *pool, bool is_last)
+{
+    if (is_last && pages_have_spares(&pool->heap.pages))
+        return deadline_in(TRIM_DELAY);
+    if (is_last)
+        pages_trim(&pool->heap.pages);
+    return BOBBIN_FOREVER;
+}
+
+/* False if the worker must retire instead: it then holds the pool's lock. */
+static bool park(struct worker *worker)
+{
+    bobbin_pool *pool = worker->pool;
+    taker_let_go(&worker->taker);
+    worker->has_shared_work = false;
+    pool_lock(pool);
+    if (is_due_to_retire(worker))
+        return false;
+    int64_t deadline = worker->parked_until;
+    uint32_t epoch = idle_park(&pool->idle, worker);
+    bool is_last = idle_parked(&pool->idle) == roster_threads(&pool->roster);
+    settle_idle_waiters(pool);
+    pool_unlock(pool);
+
+    if (!pool_has_work(pool)) {
+        int64_t trim_at = plan_trim(pool, is_last);
+        if (!event_wait(&worker->wake, epoch, time_earlier(deadline, trim_at), NULL) &&
+            trim_at < deadline) {
+            queue_trim(&pool->queue);
+            pages_trim(&pool->heap.pages);
+        }
+    }
+    idle_unpark(&pool->idle, worker);
+    return true;
+}
+
+static bool search(struct worker *worker)
+{
+    for (;;) {
+        begin_search(worker);
+        enum finding finding = search_may_spin(worker) ? spin_for_work(worker) : FOUND_NOTHING;
+        for (bool has_parked = false; finding == FOUND_NOTHING; has_parked = true) {
+            finding = look(worker, true);
+            if (finding != FOUND_NOTHING)
+                break;
+            if (!has_parked)
+                worker->idle_since = os_now();
+            if (!park(worker))
+                return false;
+        }
+        pages_keep_spares(&worker->pool->heap.pages);
+        if (finding == FOUND_TASK || take_with_refills(worker))
+            return true;
+    }
+}
+
+static OUT_OF_LINE bool find_task_slowly(struct worker *worker, enum activity activity)
+{
+    if (activity < ACTIVITY_SEARCHING) {
+        if (activity == ACTIVITY_FREE && take_while_not_busy(worker))
+            return true;
+        pace_worker(worker);
+        if (take_with_refills(worker))
+            return true;
+    }
+    worker->streak = 0;
+    return search(worker);
+}
+
+ALWAYS_INLINE bool find_task(struct worker *worker)
+{
+    if (UNLIKELY(worker->has_next_task)) {
+        worker->has_next_task = false;
+        worker->streak++;
+        return true;
+    }
+    enum activity activity = worker_activity(worker);
+    if (!(LIKELY(activity == ACTIVITY_BUSY) && take_while_busy(worker)) &&
+        !find_task_slowly(worker, activity))
+        return false;
+    room_note_progress(worker->pool, ++worker->streak);
+    return true;
+}

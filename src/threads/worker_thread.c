@@ -1,0 +1,148 @@
+/* A worker's life: being activated, serving, and retiring or being replaced. */
+#include "engine/end.h"
+#include "engine/load.h"
+#include "engine/run.h"
+#include "engine/settle.h"
+#include "engine/stack.h"
+#include "engine/start.h"
+#include "threads/search.h"
+#include "threads/thread.h"
+
+#include <stdio.h>
+
+/* What the thread keeps on its own stack. */
+struct worker_thread {
+    struct worker *worker;
+    struct frame frame;
+};
+
+static void call_thread_hook(struct worker_thread *self, void (*hook)(void *, unsigned))
+{
+    if (hook)
+        hook(self->worker->pool->config.hooks.context, self->worker->index);
+    frame_close_forks(&self->frame);
+}
+
+static void call_exit_hook(void *subject)
+{
+    struct worker_thread *self = subject;
+    call_thread_hook(self, self->worker->pool->config.hooks.thread_exit);
+}
+
+/* With the pool's lock. */
+static void worker_stop_counting(struct worker *worker)
+{
+    bobbin_pool *pool = worker->pool;
+    idle_forget(&pool->idle, worker);
+    roster_retire(&pool->roster, worker);
+    probe_thread(&pool->probes, &worker->probe, TRACE_THREAD_EXIT);
+    pool_update_queue_rules(pool);
+}
+
+static void worker_unlist(struct worker_thread *self)
+{
+    struct worker *worker = self->worker;
+    probe_retire_meter(&worker->pool->probes, &worker->probe);
+    roster_remove(&worker->pool->roster, worker);
+    this_thread()->worker = NULL;
+}
+
+static void worker_depart(void *subject)
+{
+    struct worker_thread *self = subject;
+    bobbin_pool *pool = self->worker->pool;
+    frame_pop(&self->frame);
+    if (!pool_is_usable(pool))
+        return;
+    pool_lock(pool);
+    worker_unlist(self);
+    thread_depart_and_unlock(pool, self->worker);
+}
+
+/* With the pool's lock, held since the decision: two workers never both retire on one count. */
+static void worker_retire(struct worker_thread *self)
+{
+    bobbin_pool *pool = self->worker->pool;
+    worker_stop_counting(self->worker);
+    if (pool->config.hooks.thread_exit) {
+        settle_and_unlock(pool);
+        call_finally(call_exit_hook, worker_depart, self);
+        return;
+    }
+    frame_pop(&self->frame);
+    worker_unlist(self);
+    thread_depart_and_unlock(pool, self->worker);
+}
+
+/* It leaves the roster before its replacement starts, so that the replacement takes its number. */
+static void worker_hand_over(void *subject)
+{
+    struct worker_thread *self = subject;
+    bobbin_pool *pool = self->worker->pool;
+    frame_pop(&self->frame);
+    pool_lock(pool);
+    bool is_needed = !pool_has_surplus(pool);
+    count_enter(&pool->lifecycle.calls);
+    worker_stop_counting(self->worker);
+    worker_unlist(self);
+    struct effects effects = effects_begin(pool);
+    if (is_needed && !worker_start(pool))
+        effects.flags = EFFECT_SETTLE;
+    pool_unlock(pool);
+    effects_end(pool, &effects);
+    pool_lock(pool);
+    count_leave_locked(&pool->lifecycle.calls);
+    thread_depart_and_unlock(pool, self->worker);
+}
+
+/* The thread is in pthread_exit. It stays counted through its hook. */
+static void worker_replace(void *subject)
+{
+    struct worker_thread *self = subject;
+    struct worker *worker = self->worker;
+    if (!pool_is_usable(worker->pool))
+        return;
+    run_recover(&self->frame);
+    /* It was in its thread_start hook. */
+    if (worker->has_next_task) {
+        worker->has_next_task = false;
+        run_abandon(&self->frame, &worker->task);
+    }
+    if (load_relaxed(&worker->owed_to))
+        worker_pay_group(worker);
+    taker_let_go(&worker->taker);
+    call_finally(call_exit_hook, worker_hand_over, self);
+}
+
+/* Returns with the pool's lock, unless a task forked and this is the child. */
+static void worker_serve(void *subject)
+{
+    struct worker_thread *self = subject;
+    struct worker *worker = self->worker;
+    call_thread_hook(self, worker->pool->config.hooks.thread_start);
+    /* The hook may have changed it. */
+    worker->fp_mode = os_fp_get();
+    self->frame.runner = RUNNER_WORKER;
+    while (find_task(worker) && run_own_task(worker, &self->frame))
+        continue;
+}
+
+void *worker_main(void *subject)
+{
+    struct worker_thread self = {.worker = subject};
+    struct worker *worker = self.worker;
+    bobbin_pool *pool = worker->pool;
+    os_attributes_adopt(pool->attributes, false);
+    event_wait(&worker->wake, 0, BOBBIN_FOREVER, NULL);
+
+    char number[sizeof "4294967295"];
+    (void)snprintf(number, sizeof number, "%u", worker->index);
+    thread_introduce(pool, number, false);
+    worker->fp_mode = pool->fp_mode;
+    this_thread()->worker = worker;
+    frame_push(&self.frame, pool, worker->caller);
+    os_guard(worker_serve, worker_replace, &self);
+    if (pool_is_usable(pool))
+        worker_retire(&self);
+    return NULL;
+}

@@ -1,0 +1,65 @@
+/* One worker, laid out by who writes what. */
+#ifndef BOBBIN_WORKERS_WORKER_H
+#define BOBBIN_WORKERS_WORKER_H
+
+#include "core/event.h"
+#include "os/fp.h"
+#include "probe/probe.h"
+#include "queue/take.h"
+
+#include <limits.h>
+
+/* idle.h says what these are for. */
+enum activity {
+    ACTIVITY_BUSY,
+    ACTIVITY_FREE,      /* it has no task, but is not counted as searching */
+    ACTIVITY_CHANGING,  /* for a few instructions, between two of the others */
+    ACTIVITY_SEARCHING, /* or parked: either way, it is counted */
+    ACTIVITY_FINISHING  /* counted as searching, but the end of its last task has yet to show */
+};
+
+/* In `owed`, while the worker is telling the group. */
+#define OWED_IS_BEING_PAID UINT_MAX
+
+/* threads/pace.h: where the worker was when it last came to the end of a window. */
+struct pace {
+    int64_t since;
+    unsigned streak;
+    bool has_paused;
+};
+
+struct worker {
+    /* Only the worker writes these, but for one bit of `activity`. */
+    OWN_LINE ATOMIC(unsigned) activity;
+    struct entry task;
+    struct taker taker;
+    bool has_next_task; /* in `task` */
+    unsigned streak;    /* tasks since it last found none */
+    /* Members that it has run and not yet told their group of. See group/plain.h. */
+    ATOMIC(bobbin_group *) owed_to;
+    ATOMIC(unsigned) owed;
+    bool has_shared_work; /* since it last parked */
+    struct pace pace;
+    struct spin_state search_spin, batch_spin;
+    os_fp_mode fp_mode; /* of its tasks */
+    struct counters counters;
+    struct worker_probe probe;
+
+    /* Constant once it has been activated. */
+    OWN_LINE bobbin_pool *pool;
+    struct caller caller;
+    unsigned index;
+    bool starts_free;
+
+    /* Under the pool's lock. */
+    struct link in_roster;
+    bool is_retired;
+    int64_t idle_since, parked_until;
+
+    /* Under the idle workers' lock. */
+    struct link in_parked; /* `next` is NULL while it is not */
+    struct link in_uncounted;
+    struct event wake; /* first signalled when it is activated */
+};
+
+#endif
