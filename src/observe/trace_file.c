@@ -141,6 +141,9 @@ static void write_instant(struct text *text, const struct trace_buffer *trace,
 {
     static const char *const names[] = {[TRACE_DROP] = "drop",
                                         [TRACE_REFUSAL] = "refuse",
+                                        [TRACE_EDGE] = "edge",
+                                        [TRACE_BLOCK_BEGIN] = "block begin",
+                                        [TRACE_BLOCK_END] = "block end",
                                         [TRACE_THREAD_START] = "thread start",
                                         [TRACE_THREAD_EXIT] = "thread exit"};
     event_begin(text, "i", event->track, names[event->kind]);

@@ -159,6 +159,19 @@ void probe_refusal(struct probes *probes, struct caller caller, const struct ent
         trace_instant(probes, task, TRACE_REFUSAL, why);
 }
 
+OUT_OF_LINE void probe_trace_edge(struct probes *probes, const bobbin_future *dependent)
+{
+    (void)dependent;
+    trace_instant(probes, NULL, TRACE_EDGE, BOBBIN_OK);
+}
+
+OUT_OF_LINE void probe_trace_block(struct probes *probes, struct worker_probe *worker, bool begins)
+{
+    trace_append(probes, &(struct trace_event){.kind = begins ? TRACE_BLOCK_BEGIN : TRACE_BLOCK_END,
+                                               .track = worker->track,
+                                               .at = os_now()});
+}
+
 void probes_count_thread_time(struct probes *probes)
 {
     assert(lock_is_held(&probes->lock));

@@ -89,6 +89,26 @@ INTERNAL void probe_drop(struct probes *probes, struct caller caller, const stru
 INTERNAL void probe_refusal(struct probes *probes, struct caller caller, const struct entry *task,
                             bobbin_status why);
 
+INTERNAL void probe_trace_edge(struct probes *probes, const bobbin_future *dependent);
+INTERNAL void probe_trace_block(struct probes *probes, struct worker_probe *worker, bool begins);
+
+/* Call as a task or promise ends, on the thread that ends it, for each task that was waiting for
+ * it, and before that one can start. `probes` are the dependent's, of which only the address is
+ * used. */
+static ALWAYS_INLINE void probe_edge(struct probes *probes, const bobbin_future *dependent)
+{
+    if (UNLIKELY(probes_observing(probes) & OBSERVING_TRACE))
+        probe_trace_edge(probes, dependent);
+}
+
+/* A worker calls it as its outermost block begins, and as that ends. */
+static ALWAYS_INLINE void probe_block(struct probes *probes, struct worker_probe *worker,
+                                      bool begins)
+{
+    if (UNLIKELY(probes_observing(probes) & OBSERVING_TRACE))
+        probe_trace_block(probes, worker, begins);
+}
+
 /* A worker has started or stopped counting as one of the pool's threads. */
 INTERNAL void probe_thread(struct probes *probes, struct worker_probe *worker,
                            enum trace_event_kind kind);

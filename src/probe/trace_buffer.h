@@ -10,6 +10,9 @@ enum trace_event_kind {
     TRACE_DROP,
     TRACE_REFUSAL,
     TRACE_STEAL,
+    TRACE_EDGE,
+    TRACE_BLOCK_BEGIN,
+    TRACE_BLOCK_END,
     TRACE_THREAD_START,
     TRACE_THREAD_EXIT
 };
