@@ -48,7 +48,7 @@ else()
     message(STATUS "Skipping the bobbin command: it needs pkg-config, popt, yajl, cminpack and libcsv")
 endif()
 
-include(cmake/man.cmake)
+include(cmake/reference.cmake)
 
 if(BUILD_TESTING AND NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     message(STATUS "Skipping the tests: they watch threads through Linux's /proc")

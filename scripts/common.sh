@@ -8,15 +8,17 @@ jobs=$(nproc)
 command_packages=(pkg-config libpopt-dev libyajl-dev libcminpack-dev libcsv-dev)
 build_packages=(gcc libc6-dev cmake ninja-build zlib1g-dev "${command_packages[@]}")
 page_packages=(clang lld wasi-libc libclang-rt-dev-wasm32 esbuild)
+reference_packages=(python3 lowdown)
 deb_packages=(dpkg-dev file)
 
 # By the folders of tests/ that need them. redis-tools has the server too, but unlike redis-server
 # starts no service.
 test_packages=(
     "${build_packages[@]}"
+    "${reference_packages[@]}"             # docs, package
     jq                                     # cli, tune
     g++                                    # cpp, and others
-    python3 cmark-gfm mandoc man-db        # docs
+    cmark-gfm mandoc man-db                # docs
     libfftw3-dev                           # examples: spectrum
     libuv1-dev                             # examples: event_loop
     libmicrohttpd-dev curl iproute2 wrk    # examples: http_server

@@ -1,1 +1,1 @@
-"""Generates the reference and the man pages. `./dev docs` runs it."""
+"""Generates the reference and the man pages. cmake/reference.cmake runs it."""

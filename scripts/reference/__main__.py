@@ -1,48 +1,55 @@
-"""Brings docs/reference.md and docs/man/ up to date. Run it from the root of the checkout."""
+"""Writes reference.md and man/ from a checkout's headers and docs/command.md."""
 
 import argparse
+import shutil
 import sys
 from pathlib import Path
 
 from . import headers, man, markdown
 
-INCLUDE = Path("include/bobbin")
-MAN = Path("docs/man")
-READING_ORDER = ["base", "pool", "task", "group", "parallel", "observe"]
+READ_FIRST = ["base", "pool", "task", "group", "parallel"]
 
 
-def man_sources(overview: headers.Header, parts: list[headers.Header]) -> dict[Path, str]:
-    return {
-        MAN / "bobbin.1": man.command_page(Path("docs/command.md").read_text()),
-        MAN / "bobbin.3": man.overview_page(overview, parts),
-        **{MAN / f"{man.page_name(part)}.3": man.header_page(part, parts) for part in parts},
+def in_reading_order(paths: list[Path]) -> list[Path]:
+    rank = {name: index for index, name in enumerate(READ_FIRST)}
+    return sorted(paths, key=lambda path: (rank.get(path.stem, len(rank)), path))
+
+
+def write_man_pages(
+    folder: Path, lowdown: str, overview: headers.Header, parts: list[headers.Header], command: str
+) -> None:
+    sources = {
+        "man1/bobbin.1": man.command_page(command),
+        "man3/bobbin.3": man.overview_page(overview, parts),
+        **{f"man3/{man.page_name(part)}.3": man.header_page(part, parts) for part in parts},
     }
-
-
-def contents(path: Path) -> str:
-    return path.read_text() if path.exists() else ""
+    shutil.rmtree(folder, ignore_errors=True)  # a name may have gone since the last build
+    for name, source in sources.items():
+        path = folder / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(man.roff(lowdown, path, source), "utf-8")
+    for part in parts:
+        for alias in man.aliases(part, parts):
+            (folder / f"man3/{alias}.3").write_text(f".so man3/{man.page_name(part)}.3\n")
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--check", action="store_true", help="only fail if a file is stale")
-    check = parser.parse_args().check
+    parser.add_argument("checkout", type=Path)
+    parser.add_argument("output", type=Path)
+    parser.add_argument("--lowdown", default="lowdown")
+    options = parser.parse_args()
 
-    overview = headers.read(INCLUDE / "bobbin.h")
-    parts = [headers.read(INCLUDE / f"{name}.h") for name in READING_ORDER]
-    if names := headers.uncommented(list(INCLUDE.glob("*.h")), parts):
+    paths = in_reading_order(list(options.checkout.glob("include/bobbin/*.h")))
+    overview = headers.read(options.checkout / "include/bobbin/bobbin.h")
+    parts = [headers.read(path) for path in paths if path.stem != overview.name]
+    if names := headers.uncommented(paths, parts):
         sys.exit(f"These have no comment in the reference: {', '.join(names)}")
-    page, text = Path("docs/reference.md"), markdown.reference(overview, parts)
-    sources = man_sources(overview, parts)
 
-    stale = [path for path in sources if not contents(path).endswith(man.stamp(sources[path]))]
-    if contents(page) != text:
-        stale.append(page)
-    if check and stale:
-        sys.exit(f"Run ./dev docs, since these are stale: {', '.join(map(str, stale))}")
-    for path in stale:
-        path.write_text(text if path == page else man.roff(path, sources[path]))
-        print(f"Wrote {path}")
+    command = (options.checkout / "docs/command.md").read_text("utf-8")
+    write_man_pages(options.output / "man", options.lowdown, overview, parts, command)
+    # Last, since the build takes this file to mean that all are there.
+    (options.output / "reference.md").write_text(markdown.reference(overview, parts), "utf-8")
 
 
 main()

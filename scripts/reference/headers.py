@@ -94,7 +94,7 @@ def declaration_of(found: re.Match[str]) -> Declaration:
 
 
 def read(path: Path) -> Header:
-    source = path.read_text()
+    source = path.read_text("utf-8")
     summary, *paragraphs = paragraphs_of(source.removeprefix("/*").partition("*/")[0])
     declarations = [declaration_of(found) for found in DECLARATION.finditer(source)]
     return Header(path.stem, summary, paragraphs, declarations)
@@ -102,7 +102,7 @@ def read(path: Path) -> Header:
 
 def uncommented(paths: list[Path], headers: list[Header]) -> list[str]:
     """Starts from every name in the files, so what `read` cannot parse is found too."""
-    code = "".join(COMMENT.sub("", path.read_text()) for path in paths)
+    code = "".join(COMMENT.sub("", path.read_text("utf-8")) for path in paths)
     names = {name for name in PUBLIC_NAME.findall(code) if not NOT_INTERFACE.fullmatch(name)}
     for declaration in (each for header in headers for each in header.declarations):
         names -= set(declaration.names)

@@ -1,8 +1,8 @@
-foreach(tool IN ITEMS python3 cmark-gfm mandoc man)
+foreach(tool IN ITEMS cmark-gfm mandoc man)
     find_program(BOBBIN_${tool} ${tool})
-    if(NOT BOBBIN_${tool} OR NOT CMAKE_CXX_COMPILER OR CMAKE_CROSSCOMPILING)
-        message(STATUS "Skipping the tests of the manual: "
-                       "they need a native C++ compiler, python3, cmark-gfm, mandoc and man")
+    if(NOT BOBBIN_${tool} OR NOT TARGET reference OR NOT CMAKE_CXX_COMPILER OR CMAKE_CROSSCOMPILING)
+        message(STATUS "Skipping the tests of the manual: they need "
+                       "a native C++ compiler, python3, lowdown, cmark-gfm, mandoc and man")
         return()
     endif()
 endforeach()

@@ -41,33 +41,22 @@ test_commands_succeed() {
 }
 
 test_links_resolve() {
-    check links "${manual[@]}" "$SOURCE_DIR"/{src,tests}/*/*.md
+    check links "${manual[@]}" "$SOURCE_DIR"/tests/*/*.md "$BUILD_DIR/docs/reference.md"
     echo '[gone](gone.md)' >page.md
     expect_failure 'no file' check links page.md
     printf '# Here\n[there](#there)\n' >page.md
     expect_failure 'no heading' check links page.md
 }
 
-check_reference() {
-    PYTHONPATH=$SOURCE_DIR/scripts python3 -B -m reference --check
-}
-
-test_the_reference_is_fresh() {
-    (cd "$SOURCE_DIR" && check_reference)
-}
-
 # expect_edit_noticed CAUSE FILE SED_SCRIPT
 expect_edit_noticed() {
     cp -r "$SOURCE_DIR"/{docs,include} .
     sed -i "$3" "$2"
-    expect_failure "$1" check_reference
+    PYTHONPATH=$SOURCE_DIR/scripts expect_failure "$1" python3 -B -m reference . generated
 }
 
-test_a_stale_page_or_a_missing_comment_is_noticed() {
+test_a_missing_comment_is_noticed() {
     local header=include/bobbin/pool.h
-    expect_edit_noticed docs/reference.md $header 's/Ends a pause/Resumes/'
-    expect_edit_noticed docs/man/bobbin_pool.3 $header 's/Ends a pause/Resumes/'
-    expect_edit_noticed docs/man/bobbin.1 docs/command.md '2a More.'
     expect_edit_noticed 'comment in the reference: bobbin_resume' $header '/Ends a pause/d'
     expect_edit_noticed bobbin_new $header '/ bobbin_resume(/a BOBBIN_API void bobbin_new(void);'
     expect_edit_noticed bobbin_config.extra $header '/size_t ncpus;/a \    int extra;'
@@ -75,10 +64,13 @@ test_a_stale_page_or_a_missing_comment_is_noticed() {
 }
 
 test_man_pages_are_well_formed() {
-    mandoc -Tlint -Wwarning "$SOURCE_DIR"/docs/man/*
+    local pages
+    mapfile -t pages < <(grep -L '^\.so ' "$BUILD_DIR"/docs/man/*/*)
+    [[ ${pages[*]} == *bobbin.1*bobbin_task.3* ]] || fail "pages are missing: ${pages[*]}"
+    mandoc -Tlint -Wwarning "${pages[@]}"
 }
 
-test_man_finds_every_exported_call() {
+test_the_installed_manual_has_every_exported_call() {
     install_library >/dev/null
     local name names
     names=$(nm -D --defined-only "$LIBRARY" | awk -F '[ @]' '$3 ~ /^bobbin_.*[a-z]$/ { print $3 }')
@@ -86,5 +78,6 @@ test_man_finds_every_exported_call() {
     for name in $names; do
         grep -q "^\.SS $name$" "$(man -M "$PWD/prefix/$MAN_DIR" -w 3 "$name")" ||
             fail "man $name does not describe it"
+        grep -qx "### $name" prefix/share/doc/bobbin/reference.md || fail "the reference lacks $name"
     done
 }

@@ -84,10 +84,6 @@ def check_fragments(page: pages.Page, blocks: list[pages.Block], folder: Path) -
         yield from check_scaffold(scaffold, str(page.path), folder)
 
 
-def is_mistagged(block: pages.Block) -> bool:
-    return block.tag != "c declaration" and bool(LOOKS_LIKE_CODE.search(block.text))
-
-
 def failures(page: pages.Page) -> Iterator[str]:
     fragments = []
     with tempfile.TemporaryDirectory() as folder:
@@ -98,7 +94,7 @@ def failures(page: pages.Page) -> Iterator[str]:
                     yield from check_program(page, block, Path(folder))
                 else:
                     fragments.append(block)
-            elif is_mistagged(block):
+            elif LOOKS_LIKE_CODE.search(block.text):
                 yield f"{block.place}: this looks like code, so tag it c or cpp"
         yield from check_fragments(page, fragments, Path(folder))
 

@@ -64,8 +64,10 @@ build_consumer() {
 }
 
 test_it_configures_without_any_optional_library() {
-    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD cmake -S "$SOURCE_DIR" -B build >output
+    PKG_CONFIG_PATH='' PKG_CONFIG_LIBDIR=$PWD cmake -S "$SOURCE_DIR" -B build \
+        -DCMAKE_DISABLE_FIND_PACKAGE_Python3=ON >output
     grep 'Skipping the bobbin command' output
+    grep 'Skipping the reference and the man pages' output
 }
 
 test_pkg_config() {
