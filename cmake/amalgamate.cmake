@@ -1,7 +1,7 @@
 # cmake -DROOT=CHECKOUT -DVERSION=X.Y.Z -DSOURCES=LIST -DOUTPUT=FOLDER -P amalgamate.cmake
 #
-# Writes the library as bobbin.h and bobbin.c, with bobbin.hpp beside them. It is the same single
-# translation unit that the ordinary build compiles, with each of its own #includes pasted in.
+# Writes the library as bobbin.h and bobbin.c, with the C++ headers as one bobbin.hpp. It is the same
+# single translation unit that the ordinary build compiles, with each of its own #includes pasted in.
 cmake_minimum_required(VERSION 3.21)
 
 # Appends the file to `text`, unless it is in `pasted` already.
@@ -77,4 +77,7 @@ foreach(source IN LISTS SOURCES)
 endforeach()
 file(WRITE "${OUTPUT}/bobbin.c" "${text}")
 
-file(COPY "${ROOT}/include/bobbin/bobbin.hpp" DESTINATION "${OUTPUT}")
+# The C headers count as pasted, since bobbin.h has them.
+set(text "${banner}\n#include \"bobbin.h\"\n")
+paste(include/bobbin/bobbin.hpp)
+file(WRITE "${OUTPUT}/bobbin.hpp" "${text}")

@@ -58,14 +58,14 @@ BOBBIN_API int bobbin_for(bobbin_pool *pool, size_t begin, size_t end, size_t gr
                           void *arg);
 
 /** Limits on how a loop is divided. Zero is the default for every field. */
-typedef struct {
+typedef struct bobbin_loop_limits {
     /** As for bobbin_for. */
     size_t grain;
     /** No range is longer than this, even if that makes it shorter than `grain`. */
     size_t max_range;
     /** At most this many threads take part, the caller included, and each `slot` is below it. */
     unsigned max_threads;
-    void *reserved_[2];
+    void *reserved_[2] BOBBIN_ZEROED_;
 } bobbin_loop_limits;
 
 /** bobbin_for, within `limits`, which may be NULL. */

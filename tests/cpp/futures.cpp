@@ -8,9 +8,6 @@
 namespace
 {
 
-// Its use count shows how many copies of a callable, a value or an exception are alive.
-using token = std::shared_ptr<int>;
-
 int seven()
 {
     return 7;
@@ -107,7 +104,7 @@ TEST(a_future_answers_once)
     EXPECT(second.valid());
     EXPECT_EQ(second.get(), 7);
     EXPECT(!second.valid());
-    EXPECT_STATUS(status_thrown_by([&] { second.get(); }), BOBBIN_INVALID);
+    expect_error(BOBBIN_INVALID, "it has answered", [&] { second.get(); });
     EXPECT_STATUS(second.cancel(), BOBBIN_INVALID);
 }
 
@@ -195,4 +192,45 @@ TEST(a_periodic_task_keeps_its_state_and_ends_by_throwing)
     });
     EXPECT_EQ(thrown_by<int>([&] { beats.get(); }), 3);
     EXPECT_STATUS(status_thrown_by([&] { (void)pool.repeat(0s, [] {}); }), BOBBIN_INVALID);
+}
+
+TEST(a_shared_future_answers_every_reader)
+{
+    bobbin::pool pool(3);
+    gate finish;
+    auto text = pool.submit([&] { return finish.pass(), std::string(99, 'a'); }).share();
+    auto first = pool.submit([text] { return &text.get(); });
+    auto second = pool.submit([text] { return &text.get(); });
+    EXPECT(!text.wait_for(0s));
+    finish.open();
+    EXPECT(first.get() == &text.get() && second.get() == &text.get());
+    EXPECT(text.get() == std::string(99, 'a'));
+
+    bobbin::shared_future<void> distant = pool.submit([] {}, {nullptr, 0, 24h});
+    EXPECT_OK(distant.cancel());
+    EXPECT_STATUS(status_thrown_by([&] { distant.get(); }), BOBBIN_CANCELLED);
+    expect_error(BOBBIN_INVALID, "empty", [] { bobbin::future<int>().share().get(); });
+}
+
+TEST(only_an_exception_that_nobody_collects_reaches_the_handler)
+{
+    weigh_uncollected();
+    bobbin::pool pool(1);
+    auto throwing = [&](int weight) { return pool.submit([weight] { throw mishap{weight}; }); };
+
+    bobbin_pause(pool.native());
+    (void)throwing(1);
+    bobbin_resume(pool.native());
+    throwing(2).wait();
+    throwing(4).share().wait();
+    pool.execute([] { throw mishap{8}; });
+    thrown_by<mishap>([&] { throwing(100).get(); });
+    {
+        auto shared = throwing(200).share();
+        for (int reading = 0; reading < 2; reading++)
+            EXPECT_EQ(thrown_by<mishap>([&] { shared.get(); }).weight, 200);
+    }
+    pool.wait_idle();
+    EXPECT_EQ(uncollected_weight, 15);
+    EXPECT(bobbin::set_uncollected_handler(nullptr) != nullptr);
 }

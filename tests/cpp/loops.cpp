@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <climits>
+#include <functional>
 #include <vector>
 
 TEST(a_loop_takes_indices_or_ranges)
@@ -105,4 +106,105 @@ TEST(bounds_and_bodies_can_be_of_any_kind)
     pool.parallel_for({}, end, [&](const size_t &index) { sum += index; });
     pool.parallel_for(0U, 10.0, [&](long long index) { sum += static_cast<size_t>(index); });
     EXPECT_EQ(sum, 3 * 45);
+}
+
+TEST(a_loop_has_slots_and_limits)
+{
+    bobbin::pool pool(4);
+    EXPECT_EQ(pool.parallelism(), 4);
+    std::vector<size_t> by_slot(2);
+    auto count = [&](size_t begin, size_t end, unsigned slot) {
+        EXPECT(end - begin <= 10);
+        by_slot.at(slot) += end - begin;
+    };
+    pool.parallel_for(0, 10000, count, {0, 10, 2});
+    EXPECT_EQ(by_slot[0] + by_slot[1], 10000);
+}
+
+TEST(a_second_exception_in_a_loop_reaches_the_handler)
+{
+    weigh_uncollected();
+    bobbin::pool pool(2);
+    gate first, second;
+    auto thrown = thrown_by<mishap>([&] {
+        pool.parallel_invoke([&] { first.open(), second.pass(), throw mishap{1}; },
+                             [&] { second.open(), first.pass(), throw mishap{2}; });
+    });
+    EXPECT_EQ(thrown.weight + uncollected_weight, 3);
+}
+
+TEST(a_reduction_keeps_its_order_for_any_value)
+{
+    bobbin::pool pool(3);
+    auto spell = [](int begin, int end, std::string text) {
+        for (int index = begin; index < end; index++)
+            text += std::to_string(index);
+        return text;
+    };
+    EXPECT(pool.parallel_reduce(-500, 500, std::string(), spell, std::plus<>()) ==
+           spell(-500, 500, ""));
+    EXPECT(pool.parallel_reduce(3, 3, std::string("none"), spell, std::plus<>()) == "none");
+
+    auto doubling = [](size_t begin, size_t end, long product) { return product << (end - begin); };
+    EXPECT_EQ(pool.parallel_reduce(0, 20, 1L, doubling, std::multiplies<>(), 3), 1 << 20);
+}
+
+TEST_EACH(a_reduction_that_throws_keeps_no_value, 2)
+{
+    bobbin::pool pool(3);
+    token identity = std::make_shared<int>();
+    auto fold = [&](size_t begin, size_t end, token value) {
+        if (variant == 0 && begin <= 500 && 500 < end)
+            throw mishap{1};
+        return value;
+    };
+    auto combine = [](const token &, const token &) -> token { throw mishap{2}; };
+    auto reduce = [&] { (void)pool.parallel_reduce(0, 1000, identity, fold, combine); };
+    EXPECT_EQ(thrown_by<mishap>(reduce).weight, variant + 1);
+    EXPECT_EQ(identity.use_count(), 1);
+}
+
+static long fibonacci(int n)
+{
+    if (n < 2)
+        return n;
+    bobbin::subtask left([n] { return fibonacci(n - 1); });
+    long right = fibonacci(n - 2);
+    return left.join() + right;
+}
+
+TEST(subtasks_give_the_same_answer_in_a_pool_and_outside)
+{
+    EXPECT_EQ(bobbin::pool(3).submit([] { return fibonacci(22); }).get(), 17711);
+    EXPECT_EQ(fibonacci(10), 55);
+}
+
+TEST(a_stolen_subtask_carries_its_value_or_exception)
+{
+    bobbin::pool pool(2);
+    token kept = std::make_shared<int>();
+    auto task = pool.submit([&] {
+        gate first, second;
+        bobbin::subtask giving([&] { return first.open(), kept; });
+        first.pass();
+        EXPECT(giving.join() == kept);
+        expect_error(BOBBIN_INVALID, "already been joined", [&] { giving.join(); });
+
+        bobbin::subtask throwing([&] { second.open(), throw mishap{1}; });
+        second.pass();
+        throwing.join();
+    });
+    thrown_by<mishap>([&] { task.get(); });
+    EXPECT_EQ(kept.use_count(), 1);
+}
+
+TEST(an_exception_joins_the_subtasks_that_it_leaves)
+{
+    weigh_uncollected();
+    auto task = bobbin::pool(2).submit([] {
+        bobbin::subtask forgotten([] { throw mishap{1}; });
+        throw mishap{100};
+    });
+    EXPECT_EQ(thrown_by<mishap>([&] { task.get(); }).weight, 100);
+    EXPECT_EQ(uncollected_weight, 1);
 }

@@ -141,3 +141,36 @@ TEST(an_observed_name_may_be_gone_before_its_task_runs)
     EXPECT_EQ(task.get(), 1);
     EXPECT_STR(worker.name, "request 1");
 }
+
+TEST(a_view_uses_a_pool_and_leaves_it_running)
+{
+    bobbin_pool *plain = nullptr;
+    EXPECT_OK(bobbin_create(&plain, nullptr));
+    bobbin::pool owner(1);
+    {
+        bobbin::pool_view view = plain;
+        EXPECT(view.submit(bobbin_current_pool).get() == plain);
+        view = owner;
+        EXPECT(view.submit(bobbin_current_pool).get() == owner.native());
+    }
+    EXPECT_EQ(bobbin_get_stats(plain).state, BOBBIN_STATE_RUNNING);
+    EXPECT_EQ(bobbin_get_stats(owner.native()).state, BOBBIN_STATE_RUNNING);
+    bobbin_destroy(plain);
+}
+
+TEST(a_refusal_says_what_was_wrong)
+{
+    bobbin::pool pool(1), other(1);
+    bobbin::group foreign(other);
+    auto nothing = [] {};
+    auto expect_invalid = [](const char *words, auto call) {
+        expect_error(BOBBIN_INVALID, words, call);
+    };
+    expect_invalid("BOBBIN_PRIORITY", [&] { pool.execute(nothing, {nullptr, 1}); });
+    expect_invalid("timeout", [&] { (void)pool.repeat(1s, nothing, {nullptr, 0, 0s, 1s}); });
+    expect_invalid("another pool", [&] {
+        (void)pool.submit(nothing, {nullptr, 0, 0s, 0s, foreign.native()});
+    });
+    expect_invalid("no pool", [&] { bobbin::pool_view(nullptr).execute(nothing); });
+    expect_invalid("no pool", [&] { bobbin::pool_view(nullptr).wait_idle(); });
+}
