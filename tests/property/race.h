@@ -7,7 +7,8 @@
 
 enum {
     GROWTHS = BOBBIN_THREADS_FIRST + 1,
-    RACE_VARIANTS = POLICIES * ORDERS * GROWTHS,
+    RACE_ORDERS = BOBBIN_ANY_ORDER + 1,
+    RACE_VARIANTS = POLICIES * RACE_ORDERS * GROWTHS,
     MOST_RACERS = 3,
     MOST_TICKETS = 4096,
     MOST_THREADS = 4,
@@ -219,8 +220,6 @@ quarry quarry_swap(quarry sought);
 
 /* Submits a random task, and checks the answer. */
 ticket *ticket_submit(actor *self, submission how);
-/* By the calling thread, or NULL. */
-const ticket *ticket_being_submitted(void);
 ticket *ticket_of(void *arg);
 /* Fails unless the task has yet to end, and has a run to come. */
 void ticket_expect_waiting(const ticket *task);

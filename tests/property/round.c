@@ -89,8 +89,8 @@ race *round_open(race_plan plan, rng *random)
     round->config = bobbin_config_default();
     round->config.name = one_in(random, 2) ? "race" : NULL;
     round->config.policy = (bobbin_policy)(variant % POLICIES);
-    round->config.order = (bobbin_order)(variant / POLICIES % ORDERS);
-    round->config.growth = (bobbin_growth)(variant / POLICIES / ORDERS);
+    round->config.order = (bobbin_order)(variant / POLICIES % RACE_ORDERS);
+    round->config.growth = (bobbin_growth)(variant / POLICIES / RACE_ORDERS);
     round->config.hooks = draw_hooks(round, random);
     draw_limits(round, random, &round->config);
     if (!round_grants(round, bobbin_create(&round->pool, &round->config))) {

@@ -9,9 +9,10 @@ endif()
 # within reach of a short program.
 add_library(simulated INTERFACE)
 target_include_directories(simulated INTERFACE .)
-target_compile_definitions(simulated INTERFACE BLOCK_SLOTS=4 SLAB_RECORDS=4)
-target_compile_options(simulated INTERFACE -O2 -g -U_FORTIFY_SOURCE -fno-optimize-sibling-calls
-    "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/machine/prelude.h")
+target_compile_definitions(simulated INTERFACE BLOCK_ENTRIES=4 MOST_SLAB_OBJECTS=4
+                                               WHEEL_FALLS_PER_CALL=2)
+target_compile_options(simulated INTERFACE -O2 -g -UNDEBUG -U_FORTIFY_SOURCE
+    -fno-optimize-sibling-calls "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/machine/prelude.h")
 target_link_libraries(simulated INTERFACE bobbin_internal test_support)
 
 # Compiled for ThreadSanitizer, but linked with machine/accesses.c in place of its run time.
@@ -22,19 +23,22 @@ target_compile_options(bobbin_simulated PRIVATE -fsanitize=thread)
 target_link_libraries(bobbin_simulated PUBLIC simulated)
 set_target_properties(bobbin_simulated PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
+file(GLOB scenes CONFIGURE_DEPENDS scenes_*.c)
 bobbin_test(schedules
-    SOURCES machine/accesses.c machine/descriptors.c machine/fiber.c machine/heap.c
-            machine/machine.c machine/scheduler.c machine/stand_ins.c machine/strategy.c
-            machine/threads.c program.c sleepers.c stage.c watcher.c
-            faults.c scenes_groups.c scenes_room.c scenes_workers.c schedules.c self_checks.c
+    SOURCES machine/accesses.c machine/descriptors.c machine/fiber.c machine/machine.c
+            machine/memory.c machine/scheduler.c machine/stand_ins.c machine/statics.c
+            machine/strategy.c machine/threads.c
+            faults.c pooled.c program.c schedules.c self_checks.c sleepers.c stage.c watcher.c
+            ${scenes}
     LIBRARY bobbin_simulated
 )
 # It forks, and so has atomic operations of its own.
 set_source_files_properties(scenes_workers.c PROPERTIES COMPILE_OPTIONS -fsanitize=thread)
-set(wrapped event_wait free gate_open gate_pass latch_await latch_raise monotonic_now outsider_join
-            outsider_start poll pthread_exit room_wait sched_yield spin_for)
+set(wrapped event_wait event_wait_unlocking free gate_open gate_pass heap_allocate heap_free
+            latch_await latch_raise monotonic_now outsider_join outsider_start page_give_back
+            page_take poll pthread_exit sched_yield spin_for)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
-# The library hashes the addresses of loop bodies, so for a replay they must stay where they are.
+# At fixed addresses, so that a stack's can be named.
 target_link_options(test_schedules PRIVATE ${wrapped} -no-pie)
 # A hang is found at once, and not by the clock.
 set_tests_properties(schedules PROPERTIES ENVIRONMENT BOBBIN_TEST_DEADLINE=600)

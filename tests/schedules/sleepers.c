@@ -1,10 +1,10 @@
-/* The linker's --wrap puts these around two of the library's own waits. */
+/* An event sleeps through a spurious wake-up, so its waiters are listed, to be signalled. The
+ * linker's --wrap puts these around the library's own waits. */
 #include "sleepers.h"
 
 #include "core/event.h"
 #include "core/list.h"
 #include "machine/machine.h"
-#include "sched/room.h"
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
@@ -15,44 +15,32 @@ typedef struct {
 
 static struct link event_sleepers = {&event_sleepers, &event_sleepers};
 
-bool __real_event_wait(struct event *event, uint32_t ticket, int64_t deadline,
-                       struct spin_habit *habit);
+__typeof__(event_wait) __real_event_wait;
+__typeof__(event_wait_unlocking) __real_event_wait_unlocking;
 
-/* An event sleeps through a spurious wake-up, so its waiters are listed, to be signalled. */
-bool __wrap_event_wait(struct event *event, uint32_t ticket, int64_t deadline,
-                       struct spin_habit *habit)
+bool __wrap_event_wait(struct event *event, uint32_t epoch, int64_t deadline,
+                       struct spin_state *spin)
 {
     event_sleeper sleeper = {.event = event};
     list_append(&event_sleepers, &sleeper.link);
-    bool signalled = __real_event_wait(event, ticket, deadline, habit);
+    bool signalled = __real_event_wait(event, epoch, deadline, spin);
     list_remove(&sleeper.link);
     return signalled;
 }
 
-/* A submit that waits for room goes on waiting when its group fills meanwhile,
- * although a new one would be answered at once. So it may be asleep beside something to do. */
-static unsigned members_awaiting_room;
-
-void __real_room_wait(bobbin_pool *pool, struct room_waiter *waiter, int64_t deadline,
-                      bool out_of_threads);
-
-void __wrap_room_wait(bobbin_pool *pool, struct room_waiter *waiter, int64_t deadline,
-                      bool out_of_threads)
+bool __wrap_event_wait_unlocking(struct event *event, struct lock *lock, int64_t deadline,
+                                 struct spin_state *spin)
 {
-    bool is_member = is_submitting_to_group();
-    members_awaiting_room += is_member;
-    __real_room_wait(pool, waiter, deadline, out_of_threads);
-    members_awaiting_room -= is_member;
-}
-
-bool sleepers_may_lag(void)
-{
-    return members_awaiting_room > 0;
+    event_sleeper sleeper = {.event = event};
+    list_append(&event_sleepers, &sleeper.link);
+    bool signalled = __real_event_wait_unlocking(event, lock, deadline, spin);
+    list_remove(&sleeper.link);
+    return signalled;
 }
 
 void sleepers_wake_all(void)
 {
     LIST_FOR_EACH (link, &event_sleepers)
-        event_post(CONTAINER_OF(link, event_sleeper, link)->event);
+        event_signal(CONTAINER_OF(link, event_sleeper, link)->event);
     futex_wake_everyone();
 }

@@ -3,11 +3,6 @@
 #include "machine/scheduler.h"
 #include "sleepers.h"
 
-bool is_submitting_to_group(void)
-{
-    return ticket_being_submitted() && ticket_being_submitted()->team;
-}
-
 typedef struct {
     bobbin_stats stats;
     unsigned acts_done;
@@ -61,8 +56,7 @@ static int watch(void *arg)
     int64_t rests_until = 0;
     while (await_rest(self, rests_until)) {
         rests_until = scheduler_next_deadline();
-        if (!sleepers_may_lag())
-            prod(self, rests_until);
+        prod(self, rests_until);
     }
     return 0;
 }

@@ -1,6 +1,6 @@
 /* The library and the programs are compiled for ThreadSanitizer, so the compiler turns each of
  * their accesses to memory into a call. These stand in for its run time: every access is checked
- * against the heap, and other threads may run before each atomic one, and after each that writes.
+ * against memory.c, and other threads may run before each atomic one, and after each that writes.
  */
 #include "machine/machine.h"
 
@@ -10,17 +10,24 @@
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 // NOLINTBEGIN(misc-unused-parameters, bugprone-macro-parentheses)
 
-static void before_atomic(const void *object, size_t size, step_kind kind)
+static void before_load(const void *object, size_t size)
 {
-    scheduler_step(kind);
-    heap_check(object, size);
+    scheduler_step(STEP_READ);
+    memory_check(object, size);
+}
+
+static void before_update(void *object, size_t size)
+{
+    scheduler_step(STEP_ACT);
+    memory_check(object, size);
+    statics_note_write(object, size);
 }
 
 #define UPDATE(bits, name, result)                                                            \
     uint##bits##_t __tsan_atomic##bits##_##name(uint##bits##_t *object, uint##bits##_t value, \
                                                 int order)                                    \
     {                                                                                         \
-        before_atomic(object, sizeof *object, STEP_ACT);                                      \
+        before_update(object, sizeof *object);                                                \
         uint##bits##_t old = *object;                                                         \
         *object = (uint##bits##_t)(result);                                                   \
         scheduler_step(STEP_ACT);                                                             \
@@ -42,14 +49,14 @@ static void before_atomic(const void *object, size_t size, step_kind kind)
 #define ATOMICS(bits)                                                                         \
     uint##bits##_t __tsan_atomic##bits##_load(const uint##bits##_t *object, int order)        \
     {                                                                                         \
-        before_atomic(object, sizeof *object, STEP_READ);                                     \
+        before_load(object, sizeof *object);                                                  \
         return *object;                                                                       \
     }                                                                                         \
     uint##bits##_t __tsan_atomic##bits##_compare_exchange_val(                                \
         uint##bits##_t *object, uint##bits##_t expected, uint##bits##_t value, int order,     \
         int on_failure)                                                                       \
     {                                                                                         \
-        before_atomic(object, sizeof *object, STEP_ACT);                                      \
+        before_update(object, sizeof *object);                                                \
         uint##bits##_t old = *object;                                                         \
         *object = old == expected ? value : old;                                              \
         scheduler_step(STEP_ACT);                                                             \
@@ -75,7 +82,7 @@ ATOMICS(64)
 #define ACCESS(name, size)                        \
     void __tsan_##name##size(const void *address) \
     {                                             \
-        heap_check(address, size);                \
+        memory_check(address, size);              \
     }
 #define ACCESSES(size) \
     ACCESS(read, size) \
@@ -89,18 +96,18 @@ ACCESSES(16)
 
 void __tsan_read_range(const void *address, size_t size)
 {
-    heap_check(address, size);
+    memory_check(address, size);
 }
 
 void __tsan_write_range(const void *address, size_t size)
 {
-    heap_check(address, size);
+    memory_check(address, size);
 }
 
 void *__tsan_memmove(void *to, const void *from, size_t size)
 {
-    heap_check(to, size);
-    heap_check(from, size);
+    memory_check(to, size);
+    memory_check(from, size);
     return memmove(to, from, size);
 }
 
@@ -111,7 +118,7 @@ void *__tsan_memcpy(void *to, const void *from, size_t size)
 
 void *__tsan_memset(void *to, int byte, size_t size)
 {
-    heap_check(to, size);
+    memory_check(to, size);
     return memset(to, byte, size);
 }
 

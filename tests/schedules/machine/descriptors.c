@@ -63,14 +63,14 @@ bool notifier_is_readable(int notifier)
 
 int os_file_create(const char *path)
 {
-    heap_check(path, 1);
+    memory_check(path, 1);
     return open_descriptor(OPEN_FILE);
 }
 
 int os_file_write(int file, const char *bytes, size_t size)
 {
     EXPECT_EQ(*in_use(file), OPEN_FILE);
-    heap_check(bytes, size);
+    memory_check(bytes, size);
     return machine_refuses(DISK_SPACE) ? ENOSPC : 0;
 }
 

@@ -30,7 +30,8 @@ uint64_t machine_run(uint64_t seed, shortage lack, void (*program)(void *), void
     uint64_t digest = scheduler_run(seed, boot, arg);
     threads_expect_joined();
     descriptors_expect_closed();
-    heap_expect_empty();
+    memory_expect_freed();
+    statics_restore();
     return digest;
 }
 
@@ -129,13 +130,13 @@ void os_attributes_free(struct os_attributes *attributes)
 
 unsigned os_attributes_cpus(const struct os_attributes *attributes)
 {
-    heap_check(attributes, sizeof *attributes);
+    memory_check(attributes, sizeof *attributes);
     return machine.cpus;
 }
 
 size_t os_attributes_stack_size(const struct os_attributes *attributes)
 {
-    heap_check(attributes, sizeof *attributes);
+    memory_check(attributes, sizeof *attributes);
     return attributes->stack_size;
 }
 
@@ -143,13 +144,13 @@ void os_attributes_adopt(const struct os_attributes *attributes, bool timer_thre
 {
     (void)timer_thread;
     scheduler_step(STEP_ACT);
-    heap_check(attributes, sizeof *attributes);
+    memory_check(attributes, sizeof *attributes);
 }
 
 void os_name_thread(const char *name, const char *suffix)
 {
-    heap_check(name, 1);
-    heap_check(suffix, 1);
+    memory_check(name, 1);
+    memory_check(suffix, 1);
 }
 
 const char *os_trusted_setting(const char *name)

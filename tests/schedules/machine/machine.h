@@ -38,6 +38,14 @@ unsigned threads_unjoined(void);
 /* Makes every os_wait return, as it may for no reason. */
 void futex_wake_everyone(void);
 
+/* Fails if those bytes are the library's, but not live. */
+void memory_check(const void *address, size_t size);
+/* For the parts of an allocation that the library hands out to itself. An object starts on a
+ * multiple of 64 bytes, and is full of junk when it begins and when it has ended. */
+void memory_set_live(void *address, size_t size, bool live);
+void memory_begin_object(void *object, size_t size);
+void memory_end_object(void *object);
+
 /* The rest is for the machine's own files. */
 
 /* Call it for each request. */
@@ -52,10 +60,12 @@ void threads_expect_joined(void);
 /* Runs `program(arg)` as a thread that can fork and exit. */
 void thread_become(void (*program)(void *), void *arg);
 
-bool heap_owns(const void *address);
-/* Fails if those bytes are the heap's, but not within a live allocation. */
-void heap_check(const void *address, size_t size);
-void heap_expect_empty(void);
+bool memory_is_simulated(const void *address);
+void memory_expect_freed(void);
+
+/* Call it before an atomic object changes. */
+void statics_note_write(void *object, size_t size);
+void statics_restore(void);
 
 bool notifier_is_readable(int notifier);
 void descriptors_expect_closed(void);

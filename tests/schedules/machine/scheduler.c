@@ -49,6 +49,11 @@ unsigned scheduler_choose(unsigned bound)
     return strategy_choose(bound);
 }
 
+bool scheduler_is_running(void)
+{
+    return current != NULL;
+}
+
 int64_t scheduler_now(void)
 {
     return run.now;

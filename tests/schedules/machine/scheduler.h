@@ -6,7 +6,7 @@
 
 /* With every thread asleep for at least this long, the machine is at rest. It is longer than any
  * wait that the library times for its own ends, and than any stall. */
-#define REST_HORIZON BOBBIN_MS(20)
+#define REST_HORIZON BOBBIN_MS(25)
 
 typedef enum {
     STEP_READ,
@@ -17,6 +17,8 @@ typedef enum {
 /* Runs `program(arg)`, and returns once it and every other thread have ended. It fails if they all
  * block for ever, or go on for too long. The result is a digest of who ran when. */
 uint64_t scheduler_run(uint64_t seed, void (*program)(void *), void *arg);
+
+bool scheduler_is_running(void);
 
 /* A point at which any other thread may run. Outside scheduler_run it does nothing. */
 void scheduler_step(step_kind kind);

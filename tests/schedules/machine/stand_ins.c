@@ -14,7 +14,7 @@ void __real_free(void *memory);
 /* For the text that bobbin_prometheus hands over. */
 void __wrap_free(void *memory)
 {
-    if (heap_owns(memory))
+    if (memory_is_simulated(memory))
         os_free(memory);
     else
         __real_free(memory);
@@ -28,7 +28,7 @@ void __wrap_pthread_exit(void *result)
 
 int __wrap_sched_yield(void)
 {
-    os_yield();
+    scheduler_step(STEP_YIELD);
     return 0;
 }
 

@@ -102,7 +102,7 @@ bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void 
 bool os_thread_start(os_thread *thread, const struct os_attributes *attributes,
                      void *(*entry)(void *), void *arg)
 {
-    heap_check(attributes, 1);
+    memory_check(attributes, 1);
     return os_thread_start_inheriting(thread, entry, arg);
 }
 
@@ -149,11 +149,6 @@ uint32_t os_thread_number(void)
     return self != NULL;
 }
 
-void os_yield(void)
-{
-    scheduler_step(STEP_YIELD);
-}
-
 void os_nap(int64_t duration)
 {
     scheduler_sleep(NULL, os_now() + duration);
@@ -169,7 +164,7 @@ static struct link futex_sleepers = {&futex_sleepers, &futex_sleepers};
 bool os_wait(os_word *word, uint32_t expected, int64_t deadline)
 {
     scheduler_step(STEP_ACT);
-    heap_check(word, sizeof *word);
+    memory_check(word, sizeof *word);
     if (*word != expected)
         return true;
     int64_t until =

@@ -8,15 +8,17 @@
 
 enum {
     HEAP_SIZE = 64 << 20,
+    OBJECT_ALIGNMENT = 64,
     JUNK = 0xA5
 };
 
 /* Each allocation follows a dead line, which ends with its size. */
 static _Alignas(OS_PAGE_SIZE) unsigned char heap[HEAP_SIZE];
 static bool is_live[HEAP_SIZE];
+static uint16_t object_sizes[HEAP_SIZE / OBJECT_ALIGNMENT];
 static size_t used, live_allocations;
 
-bool heap_owns(const void *address)
+bool memory_is_simulated(const void *address)
 {
     return (uintptr_t)address - (uintptr_t)heap < HEAP_SIZE;
 }
@@ -31,14 +33,39 @@ static size_t size_of(const void *memory)
     return ((const size_t *)memory)[-1];
 }
 
-void heap_check(const void *address, size_t size)
+void memory_check(const void *address, size_t size)
 {
-    if (heap_owns(address) && size > 0 &&
+    if (memory_is_simulated(address) && size > 0 &&
         !(liveness_of(address)[0] && liveness_of(address)[size - 1]))
         scheduler_fail("memory was used after it was freed, or past its end");
 }
 
-void heap_expect_empty(void)
+void memory_set_live(void *address, size_t size, bool live)
+{
+    EXPECT(memory_is_simulated(address));
+    memset(liveness_of(address), live, size);
+}
+
+static uint16_t *object_size_of(const void *object)
+{
+    return &object_sizes[((const unsigned char *)object - heap) / OBJECT_ALIGNMENT];
+}
+
+void memory_begin_object(void *object, size_t size)
+{
+    EXPECT((uintptr_t)object % OBJECT_ALIGNMENT == 0 && size <= UINT16_MAX);
+    memory_set_live(memset(object, JUNK, size), size, true);
+    *object_size_of(object) = (uint16_t)size;
+}
+
+void memory_end_object(void *object)
+{
+    size_t size = *object_size_of(object);
+    memory_check(object, size);
+    memory_set_live(memset(object, JUNK, size), size, false);
+}
+
+void memory_expect_freed(void)
 {
     EXPECT_EQ(live_allocations, 0);
     used = 0;
@@ -59,7 +86,7 @@ static void *allocate_aligned(size_t size, size_t alignment)
     if (used >= HEAP_SIZE)
         scheduler_fail("the threads never stop allocating");
     memcpy(memory - sizeof size, &size, sizeof size);
-    memset(liveness_of(memory), true, size);
+    memory_set_live(memory, size, true);
     live_allocations++;
     return memset(memory, JUNK, size);
 }
@@ -90,9 +117,9 @@ void os_free(void *memory)
     if (!memory)
         return;
     scheduler_step(STEP_ACT);
-    EXPECT(heap_owns(memory) && !liveness_of(memory)[-1]);
-    heap_check(memory, size_of(memory));
-    memset(liveness_of(memory), false, size_of(memory));
+    EXPECT(memory_is_simulated(memory) && !liveness_of(memory)[-1]);
+    memory_check(memory, 1);
+    memory_set_live(memory, size_of(memory), false);
     memset(memory, JUNK, size_of(memory));
     live_allocations--;
 }
@@ -113,7 +140,7 @@ void os_pages_unmap(void *pages, size_t size)
 void os_pages_discard(void *pages, size_t size)
 {
     scheduler_step(STEP_ACT);
-    EXPECT(heap_owns(pages) && ((uintptr_t)pages | size) % OS_PAGE_SIZE == 0);
-    heap_check(pages, size);
+    EXPECT(memory_is_simulated(pages) && ((uintptr_t)pages | size) % OS_PAGE_SIZE == 0);
+    memory_check(pages, 1);
     memset(pages, JUNK, size);
 }

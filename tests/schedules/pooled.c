@@ -1,0 +1,46 @@
+/* The library keeps the objects and pages that it frees, to use them again. The linker's --wrap
+ * puts these around its allocators, so that any access in between fails. */
+#include "machine/machine.h"
+#include "memory/heap.h"
+
+#pragma GCC diagnostic ignored "-Wmissing-prototypes"
+
+__typeof__(heap_allocate) __real_heap_allocate;
+__typeof__(heap_free) __real_heap_free;
+__typeof__(page_take) __real_page_take;
+__typeof__(page_give_back) __real_page_give_back;
+
+void *__wrap_heap_allocate(struct heap *heap, unsigned stripe, size_t size)
+{
+    void *object = __real_heap_allocate(heap, stripe, size);
+    if (object)
+        memory_begin_object(object, size);
+    return object;
+}
+
+void __wrap_heap_free(void *object)
+{
+    memory_end_object(object);
+    __real_heap_free(object);
+}
+
+/* A spare page keeps its contents, and its supply goes on using its header. */
+static void set_page_live(struct page *page, bool live)
+{
+    memory_set_live(page + 1, PAGE_BYTES - sizeof *page, live);
+}
+
+struct page *__wrap_page_take(struct pages *pages)
+{
+    struct page *page = __real_page_take(pages);
+    if (page)
+        set_page_live(page, true);
+    return page;
+}
+
+void __wrap_page_give_back(struct page *page)
+{
+    memory_check(page + 1, 1);
+    set_page_live(page, false);
+    __real_page_give_back(page);
+}
