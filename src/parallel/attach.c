@@ -116,7 +116,7 @@ void serve_team(struct worker *worker, struct team *team)
                               .stays_until = os_stopwatch() + STAY_AFTER_LOOP};
     idle_become_free(&worker->pool->idle, worker);
     pool_ensure_searcher(worker->pool);
-    for (;;) {
+    for (bool has_paused = false;; has_paused = true) {
         uint32_t state = team_state(team);
         bool naps = has_no_cpu(&self);
         if (phase_of(state) == PHASE_OPEN && state != self.joined &&
@@ -124,7 +124,8 @@ void serve_team(struct worker *worker, struct team *team)
             help_with_loop(&self, state, naps);
         bool loops_are_coming = epoch_of(state) != epoch_of(self.seen);
         self.seen = state;
-        if (should_leave(&self, loops_are_coming))
+        /* Leaving a loop untried for another, it could go back and forth and help with neither. */
+        if ((has_paused || self.joined == state) && should_leave(&self, loops_are_coming))
             break;
         pause_for_next_loop(&self, naps);
     }

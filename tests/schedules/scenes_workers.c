@@ -144,3 +144,30 @@ SCENE(a_sleeping_joiner_hears_of_its_thiefs_forks)
     EXPECT_OK(bobbin_invoke(pool, fork_and_help_the_thief, &(gate){0}, NULL));
     bobbin_destroy(pool);
 }
+
+static int meet_in_loop(void *arrivals, size_t begin, size_t end, unsigned slot)
+{
+    (void)begin, (void)end, (void)slot;
+    return meet(arrivals);
+}
+
+typedef struct {
+    bobbin_pool *pool;
+    latch arrivals;
+} venue;
+
+static int bring_half_the_party(void *arg)
+{
+    venue *place = arg;
+    return bobbin_for(place->pool, 0, PARTY / 2, 1, meet_in_loop, &place->arrivals);
+}
+
+SCENE(two_loops_that_block_both_get_help)
+{
+    venue place = {.pool = pool_of(bobbin_config_fixed(PARTY))};
+    outsider other;
+    outsider_start(&other, bring_half_the_party, &place);
+    EXPECT_EQ(bring_half_the_party(&place), 0);
+    EXPECT_EQ(outsider_join(&other), 0);
+    bobbin_destroy(place.pool);
+}
