@@ -220,6 +220,8 @@ quarry quarry_swap(quarry sought);
 
 /* Submits a random task, and checks the answer. */
 ticket *ticket_submit(actor *self, submission how);
+/* By the calling thread, or NULL. */
+const ticket *ticket_being_submitted(void);
 ticket *ticket_of(void *arg);
 /* Fails unless the task has yet to end, and has a run to come. */
 void ticket_expect_waiting(const ticket *task);

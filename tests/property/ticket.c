@@ -17,6 +17,11 @@ static _Thread_local ticket *being_submitted;
 static _Thread_local unsigned callback_depth;
 static _Thread_local quarry awaited;
 
+const ticket *ticket_being_submitted(void)
+{
+    return being_submitted;
+}
+
 quarry quarry_swap(quarry sought)
 {
     quarry outer = awaited;

@@ -36,7 +36,7 @@ bobbin_test(schedules
 set_source_files_properties(scenes_workers.c PROPERTIES COMPILE_OPTIONS -fsanitize=thread)
 set(wrapped event_wait event_wait_unlocking free gate_open gate_pass heap_allocate heap_free
             latch_await latch_raise monotonic_now outsider_join outsider_start page_give_back
-            page_take poll pthread_exit sched_yield spin_for)
+            page_take poll pthread_exit room_await sched_yield spin_for)
 list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 # At fixed addresses, so that a stack's can be named.
 target_link_options(test_schedules PRIVATE ${wrapped} -no-pie)

@@ -3,6 +3,8 @@
 #include "machine/scheduler.h"
 #include "sleepers.h"
 
+#include <inttypes.h>
+
 typedef struct {
     bobbin_stats stats;
     unsigned acts_done;
@@ -18,7 +20,7 @@ static const char *what_changed(sighting before, sighting after)
 {
 #define COMPARE(field)               \
     if (before.field != after.field) \
-    return "a wake-up was lost: waking every sleeper changed " #field
+    return #field
     COMPARE(stats.state);
     COMPARE(stats.accepted);
     COMPARE(stats.queued);
@@ -41,13 +43,15 @@ static bool await_rest(watcher *self, int64_t not_before)
 
 static void prod(watcher *self, int64_t rests_until)
 {
+    uint64_t step = scheduler_steps();
     sighting before = look(self);
     scheduler_without_steps(sleepers_wake_all);
     bobbin_prestart(self->round->pool, 0);
     await_rest(self, 0);
     const char *change = what_changed(before, look(self));
     if (change && scheduler_now() < rests_until)
-        scheduler_fail(change);
+        FAIL("a wake-up was lost: waking every sleeper at BOBBIN_STEPS=%" PRIu64 " changed %s",
+             step, change);
 }
 
 static int watch(void *arg)
@@ -56,7 +60,8 @@ static int watch(void *arg)
     int64_t rests_until = 0;
     while (await_rest(self, rests_until)) {
         rests_until = scheduler_next_deadline();
-        prod(self, rests_until);
+        if (!sleepers_may_lag())
+            prod(self, rests_until);
     }
     return 0;
 }

@@ -2,6 +2,7 @@
 
 #include "fiber.h"
 #include "strategy.h"
+#include "support/setting.h"
 
 #include <execinfo.h>
 #include <stdio.h>
@@ -35,7 +36,7 @@ static fiber native;
 
 static struct run {
     int64_t now, next_deadline;
-    uint64_t steps, digest;
+    uint64_t steps, most_steps, digest;
     bool steps_suspended;
     const char *failure;
 } run;
@@ -52,6 +53,11 @@ unsigned scheduler_choose(unsigned bound)
 bool scheduler_is_running(void)
 {
     return current != NULL;
+}
+
+uint64_t scheduler_steps(void)
+{
+    return run.steps;
 }
 
 int64_t scheduler_now(void)
@@ -212,7 +218,7 @@ void scheduler_step(step_kind kind)
 {
     if (!current || run.steps_suspended)
         return;
-    if (++run.steps > MOST_STEPS)
+    if (++run.steps > run.most_steps)
         scheduler_fail("the threads never stop running");
     advance_to(run.now + strategy_step_time());
     current->reads_in_a_row = kind == STEP_READ ? current->reads_in_a_row + 1 : 0;
@@ -269,7 +275,9 @@ uint64_t scheduler_run(uint64_t seed, void (*program)(void *), void *arg)
     strategy_begin(seed);
     /* The timing wheel cares where in its turn the clock starts. */
     int64_t start = 1 + ((int64_t)strategy_choose(1U << 30) << strategy_choose(24));
-    run = (struct run){.now = start, .next_deadline = BOBBIN_FOREVER};
+    run = (struct run){.now = start,
+                       .next_deadline = BOBBIN_FOREVER,
+                       .most_steps = setting_number("BOBBIN_STEPS", MOST_STEPS)};
     threads_end = threads;
     scheduler_spawn(program, arg);
     current = threads;

@@ -32,6 +32,8 @@ _Noreturn void scheduler_exit(void);
 /* Fails the test. With BOBBIN_STACKS in the environment, it first prints every stack. */
 _Noreturn void scheduler_fail(const char *why);
 
+/* So far in this run. BOBBIN_STEPS in the environment lowers how many a run may take. */
+uint64_t scheduler_steps(void);
 int64_t scheduler_now(void);
 /* The earliest that any sleeper has, or BOBBIN_FOREVER. */
 int64_t scheduler_next_deadline(void);
