@@ -23,7 +23,6 @@ struct lifecycle {
     unsigned timer_threads; /* starting, running or leaving */
     bool timer_thread_is_starting;
     size_t idle_waiters;
-    uint64_t times_idle; /* how often it has been found idle for them */
     struct event changed; /* the pool may be idle, a thread has started, or it has terminated */
 
     /* Calls that are running or dropping tasks, which keep the pool from being idle. */

@@ -53,13 +53,8 @@ void settle_watchers(bobbin_pool *pool)
 
 void settle_idle_waiters(bobbin_pool *pool)
 {
-    struct lifecycle *lifecycle = &pool->lifecycle;
-    if (lifecycle->idle_waiters == 0 || !pool_is_idle(pool))
-        return;
-    lifecycle->idle_waiters = 0;
-    lifecycle->times_idle++;
-    settle_watchers(pool);
-    event_signal(&lifecycle->changed);
+    if (pool->lifecycle.idle_waiters != 0 && pool_is_idle(pool))
+        event_signal(&pool->lifecycle.changed);
 }
 
 static void wake_workers(bobbin_pool *pool)

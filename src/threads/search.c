@@ -17,7 +17,7 @@
 enum {
     POLLS_PER_LOOK = 8,
     /* So that a burst ramps up in logarithmic time. */
-    SUCCESSORS = 5
+    SUCCESSORS = 2
 };
 
 /* A searcher that has found a task may have been the one that submitters relied on. */
@@ -25,7 +25,7 @@ static void wake_successors(struct worker *worker, struct draw draw)
 {
     bobbin_pool *pool = worker->pool;
     unsigned backlog = draw.ticket != 0 ? window_length(draw.ticket + 1) : 0;
-    if (backlog > 1 && idle_parked(&pool->idle) != 0 && pool_has_idle_cpu(pool) &&
+    if (backlog > SUCCESSORS && idle_parked(&pool->idle) != 0 && pool_has_idle_cpu(pool) &&
         idle_searching(&pool->idle) < backlog)
         idle_wake(&pool->idle, backlog, SUCCESSORS);
 }
