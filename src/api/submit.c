@@ -85,15 +85,22 @@ static OUT_OF_LINE bobbin_status execute_slowly(bobbin_pool *pool, bobbin_fn *ru
                  FOLLOW_POLICY);
 }
 
+static OUT_OF_LINE bobbin_status execute_after_miss(bobbin_pool *pool, bobbin_fn *run, void *arg)
+{
+    return admit_by_ticket(pool, pool_caller(pool), &(struct entry){.arg = arg, .run = run}, true)
+               ? BOBBIN_OK
+               : execute_slowly(pool, run, arg);
+}
+
 bobbin_status bobbin_execute(bobbin_pool *pool, bobbin_fn *run, void *arg)
 {
     struct caller caller;
-    if (LIKELY(pool_is_usable(pool) && run && !probes_observing(&pool->probes) &&
-               !SANITIZER_IS_WATCHING && !room_is_known_full(pool) &&
-               pool_knows_caller(pool, &caller) &&
-               admit_by_ticket(pool, caller, &(struct entry){.arg = arg, .run = run})))
-        return BOBBIN_OK;
-    return execute_slowly(pool, run, arg);
+    if (UNLIKELY(!pool_is_usable(pool) || !run || probes_observing(&pool->probes) ||
+                 SANITIZER_IS_WATCHING || room_is_known_full(pool) || !pool_knows_caller(pool, &caller)))
+        return execute_slowly(pool, run, arg);
+    return LIKELY(admit_by_ticket(pool, caller, &(struct entry){.arg = arg, .run = run}, false))
+               ? BOBBIN_OK
+               : execute_after_miss(pool, run, arg);
 }
 
 bobbin_status bobbin_submit(bobbin_pool *pool, const bobbin_task *task, bobbin_future **future)

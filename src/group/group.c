@@ -79,7 +79,7 @@ void group_unref(bobbin_group *group)
         list_remove(&group->in_pool);
         lock_release(&group->groups->lock);
     }
-    heap_free(group);
+    heap_free(group, sizeof *group);
 }
 
 ALWAYS_INLINE void group_lock(bobbin_group *group)

@@ -76,7 +76,7 @@ static void plain_unpin(bobbin_group *group, struct pin *previous, struct pin *p
     if (block_of(pinned) == pin->block)
         cas_relaxed(&group->pinned_entry, &pinned, NULL);
     lane_let_go(pin->block, BLOCK_ONE_PIN);
-    heap_free(pin);
+    heap_free(pin, sizeof *pin);
 }
 
 static OUT_OF_LINE void plain_prune(bobbin_group *group)

@@ -15,14 +15,19 @@ enum {
     UNITS_PREFETCHED = 3
 };
 
-static const uint8_t units_of_size[HEAP_SIZES] = {1, 2, 3, 4, 6, 9, 15, 31, 63};
+#define SIZE_OF_UNITS(units) {units, 63 / (units) < MOST_SLAB_OBJECTS ? 63 / (units) : MOST_SLAB_OBJECTS}
+
+static const struct {
+    uint8_t units, capacity;
+} size_classes[HEAP_SIZES] = {SIZE_OF_UNITS(1), SIZE_OF_UNITS(2),  SIZE_OF_UNITS(3),  SIZE_OF_UNITS(4), SIZE_OF_UNITS(6),
+                       SIZE_OF_UNITS(9), SIZE_OF_UNITS(15), SIZE_OF_UNITS(31), SIZE_OF_UNITS(63)};
 
 struct slab {
     struct page page;
-    ATOMIC(uint64_t) free;
-    struct link link;    /* under the heap's lock; `next` is NULL while it is on no list */
-    uint16_t reciprocal; /* divides by `units` */
-    uint8_t size, units, capacity;
+    ATOMIC(uint64_t) free; /* an object's bit is that of its first unit */
+    /* Under the heap's lock. */
+    struct link link; /* `next` is NULL while it is on no list */
+    unsigned marks_reported;
 };
 
 _Static_assert(sizeof(struct slab) <= PAGE_HEADER_BYTES, "objects follow the slab's header");
@@ -36,14 +41,18 @@ void heap_init(struct heap *heap, struct heap_stripe *stripes, unsigned stripe_c
     pages_init(&heap->pages);
 }
 
-static ALWAYS_INLINE char *slab_object(struct slab *slab, unsigned units, unsigned index)
+static ALWAYS_INLINE unsigned size_for(size_t bytes)
 {
-    return (char *)slab + PAGE_HEADER_BYTES + (size_t)index * units * OBJECT_UNIT;
+    assert(bytes <= LARGEST_OBJECT);
+    unsigned size = 0;
+    while ((size_t)size_classes[size].units * OBJECT_UNIT < bytes)
+        size++;
+    return size;
 }
 
-static uint64_t slab_all_objects(const struct slab *slab)
+static ALWAYS_INLINE char *slab_unit(struct slab *slab, unsigned unit)
 {
-    return (UINT64_C(1) << slab->capacity) - 1;
+    return (char *)slab + PAGE_HEADER_BYTES + (size_t)unit * OBJECT_UNIT;
 }
 
 /* The compiler's own is a call into its library, where the processor may lack the instruction. */
@@ -55,19 +64,13 @@ static unsigned count_bits(uint64_t bits)
     return (unsigned)(bits * UINT64_C(0x0101010101010101) >> 56);
 }
 
-enum slab_state {
-    SLAB_IN_USE,
-    SLAB_HAS_ROOM,
-    SLAB_EMPTY
-};
-
-static ALWAYS_INLINE enum slab_state slab_state(const struct slab *slab, uint64_t free)
+/* How many of the two marks the slab's word is past. */
+static ALWAYS_INLINE unsigned marks_passed(unsigned size, uint64_t free)
 {
     if (free & SLAB_IS_OWNED)
-        return SLAB_IN_USE;
-    if (free == slab_all_objects(slab))
-        return SLAB_EMPTY;
-    return 4 * count_bits(free) >= slab->capacity ? SLAB_HAS_ROOM : SLAB_IN_USE;
+        return 0;
+    unsigned count = count_bits(free);
+    return (unsigned)(4 * count >= size_classes[size].capacity) + (count == size_classes[size].capacity);
 }
 
 static void slab_unlist(struct slab *slab)
@@ -76,98 +79,112 @@ static void slab_unlist(struct slab *slab)
     slab->link.next = NULL;
 }
 
-/* Adds to the slab's word under the heap's lock, and moves the slab to where that puts it. The
- * acquire orders every use of its objects before the page's next use. */
-static OUT_OF_LINE void slab_change_state(struct slab *slab, uint64_t change)
+static OUT_OF_LINE void slab_report(struct slab *slab, unsigned size, unsigned before, unsigned after)
 {
     struct heap *heap = heap_of(slab);
     lock_acquire(&heap->lock);
-    enum slab_state state = slab_state(slab, add_acq_rel(&slab->free, change) + change);
-    if (state == SLAB_HAS_ROOM && !slab->link.next)
-        list_append(&heap->slabs_with_room[slab->size], &slab->link);
-    else if (state == SLAB_EMPTY && slab->link.next)
+    slab->marks_reported += after - before;
+    bool is_empty = slab->marks_reported == 2;
+    if (is_empty && slab->link.next)
         slab_unlist(slab);
+    else if (!is_empty && after == 1)
+        list_append(&heap->slabs_with_room[size], &slab->link);
     lock_release(&heap->lock);
-    if (state == SLAB_EMPTY)
+    if (is_empty)
         page_give_back(&slab->page);
 }
 
-static void slab_disown(struct slab *slab, uint64_t unused)
+/* acq_rel orders every use of an object before its next use, and before the page's. */
+static ALWAYS_INLINE void slab_add(struct slab *slab, unsigned size, uint64_t change)
 {
-    slab_change_state(slab, unused - SLAB_IS_OWNED);
+    uint64_t old = add_acq_rel(&slab->free, change);
+    assert((change & old & ~SLAB_IS_OWNED) == 0);
+    unsigned before = marks_passed(size, old);
+    unsigned after = marks_passed(size, old + change);
+    if (UNLIKELY(after != before))
+        slab_report(slab, size, before, after);
 }
 
-/* Pairs with the release in heap_free. */
-static uint64_t slab_take_free_objects(struct slab *slab)
+static void slab_disown(struct slab *slab, unsigned size, uint64_t unused)
 {
-    return exchange_acquire(&slab->free, SLAB_IS_OWNED) & ~SLAB_IS_OWNED;
+    slab_add(slab, size, unused - SLAB_IS_OWNED);
 }
 
-static struct slab *slab_new(struct heap *heap, unsigned size)
+static struct slab *slab_new(struct heap *heap, unsigned size, uint64_t *free)
 {
     struct slab *slab = (struct slab *)page_take(&heap->pages);
+    *free = 0;
     if (!slab)
         return NULL;
-    unsigned fit = LARGEST_OBJECT / OBJECT_UNIT / units_of_size[size];
     slab->page.contents = 0;
     slab->link.next = NULL;
-    slab->size = (uint8_t)size;
-    slab->units = units_of_size[size];
-    slab->reciprocal = (uint16_t)(PAGE_BYTES / slab->units + 1);
-    slab->capacity = (uint8_t)(fit < MOST_SLAB_OBJECTS ? fit : MOST_SLAB_OBJECTS);
+    slab->marks_reported = 0;
     store_relaxed(&slab->free, SLAB_IS_OWNED);
+    for (unsigned index = 0; index < size_classes[size].capacity; index++)
+        *free |= UINT64_C(1) << index * size_classes[size].units;
     return slab;
+}
+
+/* With the heap's lock. False if it is empty, and so about to be given back. */
+static bool slab_own(struct slab *slab, unsigned size, uint64_t *free)
+{
+    slab_unlist(slab);
+    for (*free = load_relaxed(&slab->free); marks_passed(size, *free) == 1;) {
+        if (cas_acquire(&slab->free, free, SLAB_IS_OWNED)) {
+            slab->marks_reported = 0;
+            return true;
+        }
+    }
+    return false;
 }
 
 /* Owns a slab that has room, and sets `*free` to that room. NULL if out of memory. */
 static struct slab *slab_own_another(struct heap *heap, unsigned size, uint64_t *free)
 {
     struct link *list = &heap->slabs_with_room[size];
+    struct slab *slab = NULL;
     lock_acquire(&heap->lock);
-    struct slab *slab = list_is_empty(list) ? NULL : CONTAINER_OF(list->next, struct slab, link);
-    if (slab) {
-        slab_unlist(slab);
-        *free = slab_take_free_objects(slab);
+    while (!slab && !list_is_empty(list)) {
+        slab = CONTAINER_OF(list->next, struct slab, link);
+        slab = slab_own(slab, size, free) ? slab : NULL;
     }
     lock_release(&heap->lock);
-    if (slab)
-        return slab;
-    slab = slab_new(heap, size);
-    *free = slab ? slab_all_objects(slab) : 0;
-    return slab;
+    return slab ? slab : slab_new(heap, size, free);
 }
 
-/* Another thread freed the object, and still has its lines. */
-static ALWAYS_INLINE void slab_prefetch(struct slab *slab, unsigned units, uint64_t free,
-                                        unsigned index)
+/* The first of `free`. Another thread freed it, and still has its lines. */
+static ALWAYS_INLINE void slab_prefetch(struct slab *slab, unsigned size, uint64_t free)
 {
-    if (index >= MOST_SLAB_OBJECTS || !(free >> index & 1))
-        return;
-    for (unsigned unit = 0; unit < units && unit < UNITS_PREFETCHED; unit++)
-        cpu_prefetch_for_write(slab_object(slab, units, index) + (size_t)unit * OBJECT_UNIT);
+    for (unsigned unit = 0; free != 0 && unit < size_classes[size].units && unit < UNITS_PREFETCHED; unit++)
+        cpu_prefetch_for_write(slab_unit(slab, (unsigned)__builtin_ctzll(free) + unit));
+}
+
+static ALWAYS_INLINE uint64_t without_first(uint64_t bits, unsigned count)
+{
+    for (; count > 0; count--)
+        bits &= bits - 1;
+    return bits;
 }
 
 /* It may release the stripe's lock meanwhile. False if out of memory. */
 static OUT_OF_LINE bool stripe_refill(struct heap *heap, struct heap_stripe *stripe, unsigned size)
 {
     struct slab *slab = stripe->sizes[size].slab;
-    uint64_t free = SLAB_IS_OWNED;
-    if (slab && !cas_release(&slab->free, &free, 0)) {
-        stripe->sizes[size].free = slab_take_free_objects(slab);
-        return true;
-    }
     stripe->sizes[size].slab = NULL;
     lock_release(&stripe->lock);
+    if (slab)
+        slab_disown(slab, size, 0);
+    uint64_t free;
     slab = slab_own_another(heap, size, &free);
-    for (unsigned index = 0; slab && index < OBJECTS_PREFETCHED; index++)
-        slab_prefetch(slab, units_of_size[size], free, index);
+    for (unsigned index = 0; index < OBJECTS_PREFETCHED; index++)
+        slab_prefetch(slab, size, without_first(free, index));
     lock_acquire(&stripe->lock);
     if (!stripe->sizes[size].slab) {
         stripe->sizes[size].slab = slab;
         stripe->sizes[size].free = free;
     } else if (slab) {
         lock_release(&stripe->lock);
-        slab_disown(slab, free);
+        slab_disown(slab, size, free);
         lock_acquire(&stripe->lock);
     }
     return slab != NULL;
@@ -175,11 +192,9 @@ static OUT_OF_LINE bool stripe_refill(struct heap *heap, struct heap_stripe *str
 
 ALWAYS_INLINE void *heap_allocate(struct heap *heap, unsigned stripe_index, size_t bytes)
 {
-    assert(bytes <= LARGEST_OBJECT && stripe_index < heap->stripe_count);
+    assert(stripe_index < heap->stripe_count);
     struct heap_stripe *stripe = &heap->stripes[stripe_index];
-    unsigned size = 0;
-    while ((size_t)units_of_size[size] * OBJECT_UNIT < bytes)
-        size++;
+    unsigned size = size_for(bytes);
 
     lock_acquire(&stripe->lock);
     while (UNLIKELY(stripe->sizes[size].free == 0) && stripe_refill(heap, stripe, size))
@@ -191,25 +206,15 @@ ALWAYS_INLINE void *heap_allocate(struct heap *heap, unsigned stripe_index, size
     if (UNLIKELY(free == 0))
         return NULL;
 
-    unsigned index = (unsigned)__builtin_ctzll(free);
-    slab_prefetch(slab, units_of_size[size], free, index + OBJECTS_PREFETCHED);
-    return slab_object(slab, units_of_size[size], index);
+    slab_prefetch(slab, size, without_first(free, OBJECTS_PREFETCHED));
+    return slab_unit(slab, (unsigned)__builtin_ctzll(free));
 }
 
-void heap_free(void *object)
+ALWAYS_INLINE void heap_free(void *object, size_t bytes)
 {
     struct slab *slab = (struct slab *)page_of(object);
-    cpu_prefetch_for_write(slab);
-    size_t unit = (size_t)((char *)object - slab_object(slab, 1, 0)) / OBJECT_UNIT;
-    uint64_t bit = UINT64_C(1) << (unit * slab->reciprocal / PAGE_BYTES);
-    uint64_t free = load_relaxed(&slab->free);
-    do {
-        assert(!(free & bit));
-        if (UNLIKELY(slab_state(slab, free | bit) != slab_state(slab, free))) {
-            slab_change_state(slab, bit);
-            return;
-        }
-    } while (!cas_release(&slab->free, &free, free | bit));
+    size_t unit = (size_t)((char *)object - slab_unit(slab, 0)) / OBJECT_UNIT;
+    slab_add(slab, size_for(bytes), UINT64_C(1) << unit);
 }
 
 void heap_close(struct heap *heap, void (*on_empty)(struct pages *pages))
@@ -218,7 +223,7 @@ void heap_close(struct heap *heap, void (*on_empty)(struct pages *pages))
          stripe++) {
         for (unsigned size = 0; size < HEAP_SIZES; size++) {
             if (stripe->sizes[size].slab)
-                slab_disown(stripe->sizes[size].slab, stripe->sizes[size].free);
+                slab_disown(stripe->sizes[size].slab, size, stripe->sizes[size].free);
         }
     }
     pages_close(&heap->pages, on_empty);

@@ -2,11 +2,11 @@
  *
  * A slab is a page of objects of one size, with a bit for each that has been freed. Each stripe of
  * threads owns one slab of each size, takes all its free bits at once, and hands the objects out in
- * order of address. Freeing sets a bit with one compare-and-swap, and does not touch the object.
+ * order of address. Freeing sets a bit with one atomic addition, and does not touch the object.
  *
  * A slab that nobody owns goes on a list when a quarter of it is free, and back to the supply when
- * all is. The free that crosses either mark is made under the heap's lock, so that no other thread
- * can give the slab back under it. */
+ * all is. The frees that cross those two marks each report it under the heap's lock, in either
+ * order, and the later one gives the slab back. So it is still there for the earlier. */
 #ifndef BOBBIN_MEMORY_HEAP_H
 #define BOBBIN_MEMORY_HEAP_H
 
@@ -40,8 +40,8 @@ INTERNAL void heap_init(struct heap *heap, struct heap_stripe *stripes, unsigned
 
 /* NULL if out of memory. `size` is at most LARGEST_OBJECT. */
 INTERNAL void *heap_allocate(struct heap *heap, unsigned stripe, size_t size);
-/* After heap_close, this may free the heap. */
-INTERNAL void heap_free(void *object);
+/* `size` is what it was allocated with. After heap_close, this may free the heap. */
+INTERNAL void heap_free(void *object, size_t size);
 
 /* Nothing more may be allocated. `on_empty` is as for pages_close. */
 INTERNAL void heap_close(struct heap *heap, void (*on_empty)(struct pages *pages));

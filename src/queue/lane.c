@@ -1,7 +1,8 @@
 #include "queue/lane.h"
 
 enum {
-    ENTRIES_PREFETCHED = 16
+    ENTRIES_PREFETCHED = 16,
+    POLLS_FOR_A_WINDOW = 256
 };
 
 /* The loads of windows are sequentially consistent for workers/idle.h. */
@@ -31,6 +32,19 @@ ALWAYS_INLINE void lane_prefetch_next(struct lane *lane)
     window next = load_relaxed(&lane->unopened);
     cpu_prefetch((const void *)((uintptr_t)window_block(next) + PAGE_HEADER_BYTES +
                                 window_index(next) * sizeof(struct entry)));
+}
+
+bool lane_lock_to_open(struct lane *lane)
+{
+    if (!lock_seems_held(&lane->lock) && lock_try(&lane->lock))
+        return true;
+    for (unsigned polls = 0; polls < POLLS_FOR_A_WINDOW; polls++) {
+        cpu_relax();
+        if (!lock_seems_held(&lane->lock))
+            return false;
+    }
+    lock_acquire(&lane->lock);
+    return true;
 }
 
 /* The release pairs with the acquire in lane_extend. */

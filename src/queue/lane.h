@@ -24,8 +24,9 @@ struct lane {
     OWN_LINE ATOMIC(window) tail;
 
     OWN_LINE ATOMIC(window) head;
+
     /* The rest are written under the lock. */
-    struct lock lock;
+    _Alignas(LINE_SIZE / 2) struct lock lock;
     ATOMIC(window) closed_head; /* what was left of the head when it was closed */
     ATOMIC(window) unopened;    /* an empty window, at the first entry that no head has had */
     struct block *first, *last; /* those with unopened entries or room; NULL if there are none */
@@ -45,6 +46,10 @@ INTERNAL bool lane_has_entries(struct lane *lane);
 INTERNAL unsigned block_reserved(struct block *block);
 /* Fetches the entry that the next push will fill, if the lane is empty. */
 INTERNAL void lane_prefetch_next(struct lane *lane);
+/* For a thread whose draw has failed, as everyone's does at about the same time. One opens the next
+ * window. The others keep off that window's line meanwhile, and do not queue for the lock: for them
+ * this returns false, and they draw again. */
+INTERNAL bool lane_lock_to_open(struct lane *lane);
 INTERNAL void lane_prepare_spare(struct lane *lane, struct pages *pages);
 
 /* Drops references to a block of any lane. It may take that lane's lock. */

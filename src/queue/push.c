@@ -3,8 +3,7 @@
 enum {
     PUSH_PREFETCH = 16,
     /* With several lanes, a grant leaves some credit for the others. */
-    CREDIT_SHARES = 4,
-    POLLS_FOR_A_WINDOW = 64
+    CREDIT_SHARES = 4
 };
 
 static ALWAYS_INLINE struct reservation reservation_of(const struct queue *queue, unsigned stripe,
@@ -75,21 +74,6 @@ static bool tail_serves(struct queue *queue, window tail, enum pass pass)
     return window_is_open(tail) && (!(tail & WINDOW_PAST_BOUND) || pass_is_enough(queue, pass));
 }
 
-/* Everyone who pushes runs out of window at once. One opens the next, and the others need not pass
- * through the lock behind it. False if they may draw again. */
-static bool lock_unless_tail_opens(struct queue *queue, struct lane *lane, enum pass pass)
-{
-    if (lock_try(&lane->lock))
-        return true;
-    for (unsigned polls = 0; polls < POLLS_FOR_A_WINDOW; polls++) {
-        cpu_relax();
-        if (tail_serves(queue, load_relaxed(&lane->tail), pass))
-            return false;
-    }
-    lock_acquire(&lane->lock);
-    return true;
-}
-
 /* With the lane's lock. False if there is no credit, or no memory. */
 static bool queue_open_tail(struct queue *queue, struct lane *lane, enum pass pass)
 {
@@ -113,10 +97,10 @@ static bool queue_open_tail(struct queue *queue, struct lane *lane, enum pass pa
 
 static bool queue_refill_tail(struct queue *queue, struct lane *lane, enum pass pass)
 {
-    if (!lock_unless_tail_opens(queue, lane, pass))
+    if (!lane_lock_to_open(lane))
         return true;
     bool open = queue_open_tail(queue, lane, pass);
-    bool used_spare = open && window_index(load_relaxed(&lane->tail)) == 0;
+    bool used_spare = open && !load_relaxed(&lane->spare);
     lock_release(&lane->lock);
     if (used_spare)
         lane_prepare_spare(lane, &queue->heap->pages);
@@ -170,11 +154,11 @@ static struct reservation queue_reserve_sorted(struct queue *queue, unsigned str
     struct reservation reservation = queue_add_node(queue, fits ? node : NULL);
     lock_release(&queue->lanes->lock);
     if (node && !fits)
-        heap_free(node);
+        heap_free(node, sizeof *node);
     return reservation;
 }
 
-static OUT_OF_LINE struct reservation queue_reserve_slowly(struct queue *queue, unsigned stripe,
+OUT_OF_LINE struct reservation queue_reserve_slowly(struct queue *queue, unsigned stripe,
                                                            enum pass pass, int priority)
 {
     if (load_relaxed(&queue->bound) == 0 && !pass_is_enough(queue, pass))

@@ -130,7 +130,7 @@ static bool queue_remove_node(struct queue *queue, struct node *node)
         return false;
     priority_queue_remove(&queue->sorted, node);
     queue_count_listed(queue, -1);
-    heap_free(node);
+    heap_free(node, sizeof *node);
     return true;
 }
 

@@ -8,8 +8,7 @@ enum {
     HEADER_PREFETCH = 3,
     MOST_STOLEN = 32,
     /* A worker whose own lane never empties takes from another this often, so that none starves. */
-    TAKES_BETWEEN_LOOKS_OUTSIDE = 61,
-    POLLS_FOR_A_HEAD = 64
+    TAKES_BETWEEN_LOOKS_OUTSIDE = 61
 };
 
 static ALWAYS_INLINE enum draw_result read_filled(struct entry *entry, uint8_t state,
@@ -127,7 +126,7 @@ static OUT_OF_LINE bool finish_listed_take(struct queue *queue, struct taker *ta
         lock_release(lock);
     }
     task->priority = draw.node->entry.priority;
-    heap_free(draw.node);
+    heap_free(draw.node, sizeof *draw.node);
     return true;
 }
 
@@ -153,22 +152,17 @@ ALWAYS_INLINE bool queue_finish_take(struct queue *queue, struct taker *taker, s
     return draw.result == DREW_TASK;
 }
 
-/* Every taker runs out of window at once. One opens the next, and the others need not pass through
- * the lock behind it. */
-static bool queue_open_head(struct queue *queue, struct lane *lane)
+/* One that has just drawn in vain need not look at either end to know that there is work to do. */
+static bool queue_open_head(struct queue *queue, struct lane *lane, bool has_missed)
 {
-    if (window_is_open(load_relaxed(&lane->head)))
-        return true;
-    if (!lane_has_entries(lane))
-        return false;
-    if (!lock_try(&lane->lock)) {
-        for (unsigned polls = 0; polls < POLLS_FOR_A_HEAD; polls++) {
-            cpu_relax();
-            if (!lock_seems_held(&lane->lock))
-                return true;
-        }
-        lock_acquire(&lane->lock);
+    if (!has_missed || load_relaxed(&lane->blocks) <= 1) {
+        if (window_is_open(load_relaxed(&lane->head)))
+            return true;
+        if (!lane_has_entries(lane))
+            return false;
     }
+    if (!lane_lock_to_open(lane))
+        return true;
     bool open = queue_flow(queue) == FLOW_OPEN && lane_open_head(lane);
     lock_release(&lane->lock);
     return open;
@@ -192,7 +186,7 @@ static bool queue_steal(struct queue *queue, struct taker *taker, unsigned index
 {
     struct lane *own = queue_lane(queue, taker->stripe);
     struct lane *victim = &queue->lanes[index];
-    if (victim == own || !queue_open_head(queue, victim))
+    if (victim == own || !queue_open_head(queue, victim, false))
         return false;
     lock_acquire(&own->lock);
     /* Another worker of the stripe may have been here first. */
@@ -246,7 +240,7 @@ static bool queue_lock_listed(struct queue *queue, struct taker *taker)
     return taker->holds_lock;
 }
 
-bool queue_refill(struct queue *queue, struct taker *taker)
+bool queue_refill(struct queue *queue, struct taker *taker, bool has_missed)
 {
     if (queue_flow(queue) != FLOW_OPEN)
         return false;
@@ -257,7 +251,7 @@ bool queue_refill(struct queue *queue, struct taker *taker)
     if (steals && taker->since_looking_outside >= TAKES_BETWEEN_LOOKS_OUTSIDE &&
         queue_steal_in_turn(queue, taker))
         return true;
-    return queue_open_head(queue, queue_lane(queue, taker->stripe)) ||
+    return queue_open_head(queue, queue_lane(queue, taker->stripe), has_missed) ||
            (steals && queue_steal_at_random(queue, taker));
 }
 

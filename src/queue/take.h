@@ -43,8 +43,9 @@ INTERNAL struct draw queue_draw(struct queue *queue, struct taker *taker, struct
 INTERNAL bool queue_finish_take(struct queue *queue, struct taker *taker, struct draw draw,
                                 struct entry *task);
 
-/* Opens the taker's own head, or steals. False if it found nothing that may start. */
-INTERNAL bool queue_refill(struct queue *queue, struct taker *taker);
+/* Opens the taker's own head, or steals. False if it found nothing that may start.
+ * `has_missed` says that its last step was a draw that failed. */
+INTERNAL bool queue_refill(struct queue *queue, struct taker *taker, bool has_missed);
 
 /* Call before the taker sleeps or goes. */
 INTERNAL void taker_let_go(struct taker *taker);

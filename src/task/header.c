@@ -62,6 +62,12 @@ ALWAYS_INLINE unsigned task_parts(const bobbin_task *task)
     return task->group ? parts | HAS_MEMBERSHIP : parts;
 }
 
+static ALWAYS_INLINE size_t size_of_parts(unsigned parts)
+{
+    return HEADER_BYTES + (parts & HAS_DETAILS ? (size_t)DETAILS_BYTES : 0) +
+           (parts & HAS_MEMBERSHIP ? (size_t)MEMBERSHIP_BYTES : 0);
+}
+
 static ALWAYS_INLINE void header_fill(bobbin_future *header, const bobbin_task *task,
                                       unsigned parts, int64_t now)
 {
@@ -90,8 +96,7 @@ ALWAYS_INLINE bobbin_future *header_new(struct heap *heap, unsigned stripe, cons
 {
     unsigned parts = task_parts(task) | (now != 0 ? HAS_DETAILS : 0) |
                      (has_handle && task->group ? HAS_GROUP_REFERENCE : 0);
-    size_t size = HEADER_BYTES + (parts & HAS_DETAILS ? (size_t)DETAILS_BYTES : 0) +
-                  (parts & HAS_MEMBERSHIP ? (size_t)MEMBERSHIP_BYTES : 0);
+    size_t size = size_of_parts(parts);
     void *outside_copy = NULL;
     if (UNLIKELY(task->arg_size > LARGEST_OBJECT - size)) {
         outside_copy = task->arg_size <= PTRDIFF_MAX ? os_allocate(task->arg_size) : NULL;
@@ -122,9 +127,12 @@ void header_name(bobbin_future *header, const char *kept_name)
 
 void header_free(bobbin_future *header)
 {
+    size_t size = size_of_parts(header->parts);
     if (UNLIKELY(header->parts & HAS_OUTSIDE_COPY))
         os_free(header->arg);
-    heap_free(header);
+    else if (header->parts & HAS_DETAILS)
+        size += header_details(header)->arg_size;
+    heap_free(header, size);
 }
 
 bobbin_task header_task(const bobbin_future *header)

@@ -56,13 +56,12 @@ static bool take_once(struct worker *worker)
 
 /* Tasks are out of sight for a moment while a window is opened, so another worker may have missed
  * them. */
-static bool take_with_refills(struct worker *worker)
+static bool take_with_refills(struct worker *worker, bool has_missed)
 {
     bool found = false;
-    bool was_busy = worker_activity(worker) != ACTIVITY_SEARCHING;
-    while (!found && queue_refill(&worker->pool->queue, &worker->taker))
+    for (; !found && queue_refill(&worker->pool->queue, &worker->taker, has_missed); has_missed = true)
         found = take_once(worker);
-    if (found || (!was_busy && worker_activity(worker) == ACTIVITY_BUSY))
+    if (found || (worker_activity(worker) == ACTIVITY_BUSY && worker->streak == 0))
         pool_ensure_searcher(worker->pool);
     return found;
 }
@@ -90,7 +89,7 @@ enum finding {
 
 static enum finding look(struct worker *worker, bool thorough)
 {
-    if (take_with_refills(worker))
+    if (take_with_refills(worker, false))
         return FOUND_TASK;
     if (worker_activity(worker) != ACTIVITY_SEARCHING)
         return FOUND_OTHER_WORK;
@@ -215,7 +214,7 @@ static bool search(struct worker *worker)
                 return false;
         }
         pages_keep_spares(&worker->pool->heap.pages);
-        if (finding == FOUND_TASK || take_with_refills(worker))
+        if (finding == FOUND_TASK || take_with_refills(worker, false))
             return true;
     }
 }
@@ -226,7 +225,7 @@ static OUT_OF_LINE bool find_task_slowly(struct worker *worker, enum activity ac
         if (activity == ACTIVITY_FREE && take_while_not_busy(worker))
             return true;
         pace_worker(worker);
-        if (take_with_refills(worker))
+        if (take_with_refills(worker, true))
             return true;
     }
     worker->streak = 0;
