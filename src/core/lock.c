@@ -1,9 +1,12 @@
 #include "core/lock.h"
 
+#include "core/deadline.h"
 #include "core/spin.h"
 
 #define FIRST_BACKOFF INT64_C(50)
-#define LONGEST_BACKOFF BOBBIN_US(4)
+#define LONGEST_BACKOFF BOBBIN_US(2)
+/* Sleepers get the lock one wake-up apart, so a crowd that comes at once does better to spin. */
+#define LONGEST_SPIN BOBBIN_US(20)
 
 enum {
     LOCK_FREE,
@@ -77,7 +80,8 @@ static ALWAYS_INLINE bool lock_take_if_free(struct lock *lock)
 
 static OUT_OF_LINE void lock_contend(struct lock *lock)
 {
-    for (int64_t backoff = FIRST_BACKOFF; backoff <= LONGEST_BACKOFF; backoff *= 2) {
+    for (int64_t spun = 0, backoff = FIRST_BACKOFF; spun < LONGEST_SPIN;
+         spun += backoff, backoff = time_earlier(2 * backoff, LONGEST_BACKOFF)) {
         spin_quietly(backoff);
         if (!lock_seems_held(lock) && lock_take_if_free(lock))
             return;

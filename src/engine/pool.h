@@ -17,6 +17,8 @@ struct lifecycle {
     ATOMIC(uint8_t) state;     /* also read with no lock */
     ATOMIC(bool) watches_idle; /* likewise */
     ATOMIC(bool) was_stopped;  /* likewise */
+    /* Likewise: how long a worker may park without asking under the lock. 0 if it must ask. */
+    ATOMIC(int64_t) idle_timeout;
     bool draining;             /* shut down, but open to follow-ups */
     bool paused;
     bool detached;

@@ -47,7 +47,12 @@ void settle_watchers(bobbin_pool *pool)
     /* Sequentially consistent: a worker counts as idle, and then looks at this. */
     if (watches_idle != load_relaxed(&lifecycle->watches_idle))
         store_seq_cst(&lifecycle->watches_idle, watches_idle);
-    count_watch(&lifecycle->tasks_in_calls, watches_idle || pool_waits_for_last_task(pool) ||
+    bool waits_for_last_task = pool_waits_for_last_task(pool);
+    /* A worker parks, under the idle workers' lock, and then looks at this again. */
+    int64_t idle_timeout = waits_for_last_task ? 0 : pool_idle_timeout(pool);
+    if (idle_timeout != load_relaxed(&lifecycle->idle_timeout))
+        store_seq_cst(&lifecycle->idle_timeout, idle_timeout);
+    count_watch(&lifecycle->tasks_in_calls, watches_idle || waits_for_last_task ||
                                                 pool_state(pool) != BOBBIN_STATE_RUNNING);
 }
 

@@ -151,7 +151,7 @@ static bool pages_have_too_many_spares(struct pages *pages)
     if (pages->on_empty)
         return pages->spare != 0;
     return pages->spare >
-           (load_relaxed(&pages->trimmed) ? SPARES_WHEN_TRIMMED : SPARES_WHILE_AWAKE);
+           (pages_are_trimmed(pages) ? SPARES_WHEN_TRIMMED : SPARES_WHILE_AWAKE);
 }
 
 void page_give_back(struct page *page)
@@ -195,7 +195,7 @@ void pages_trim(struct pages *pages)
 
 void pages_keep_spares(struct pages *pages)
 {
-    if (load_relaxed(&pages->trimmed))
+    if (pages_are_trimmed(pages))
         store_relaxed(&pages->trimmed, false);
 }
 

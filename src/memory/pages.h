@@ -23,16 +23,22 @@ struct page {
 };
 
 struct pages {
-    struct lock lock;
+    ATOMIC(bool) trimmed;
+
+    OWN_LINE struct lock lock;
     struct link chunks_with_room; /* those that have spares come first */
     size_t mapped, used, spare;
-    ATOMIC(bool) trimmed;
     void (*on_empty)(struct pages *pages); /* set once it is closed */
 };
 
 static inline struct page *page_of(const void *address)
 {
     return (struct page *)((uintptr_t)address & ~(uintptr_t)(PAGE_BYTES - 1));
+}
+
+static inline bool pages_are_trimmed(struct pages *pages)
+{
+    return load_relaxed(&pages->trimmed);
 }
 
 /* On zeroed memory. */

@@ -6,7 +6,8 @@
 #define LEAST_USEFUL_HELP INT64_C(600)
 
 enum {
-    CLAIM_DIVISOR = 4
+    CLAIM_DIVISOR = 4,
+    WIDE_TEAM = 8
 };
 
 _Static_assert(sizeof(struct loop) <= TEAM_LOOP_BYTES, "a team has room for its loop");
@@ -60,10 +61,13 @@ static uint32_t work_through_own(struct team *team, unsigned slot)
 }
 
 /* Many may come to one share, so each takes less of it than its holder does. */
-static void work_through_others(struct team *team, unsigned slot)
+static void work_through_others(struct team *team, uint32_t state, unsigned slot)
 {
     struct loop *loop = team_loop(team);
     unsigned size = load_relaxed(&team->size);
+    bool is_wide = size >= WIDE_TEAM;
+    if (is_wide && team_is_drained(team, state))
+        return;
     for (unsigned other = 0; size > 2 && other < size; other++)
         cpu_prefetch(&team->shares[other]);
     for (unsigned step = 1, other = slot; step < size; step++) {
@@ -73,7 +77,11 @@ static void work_through_others(struct team *team, unsigned slot)
             if (!loop_run_claim(loop, claim, slot))
                 return;
         }
+        if (is_wide && step % WIDE_TEAM == 0 && team_is_drained(team, state))
+            return;
     }
+    if (is_wide)
+        team_note_drained(team, state);
 }
 
 /* False if the loop is over: it has failed, or nothing is left. */
@@ -97,7 +105,7 @@ ALWAYS_INLINE void loop_lead(struct team *team, struct claim first, bool expects
 {
     if (loop_run_claim(team_loop(team), first, 0) && (expects_help || lead_until_helped(team))) {
         work_through_own(team, 0);
-        work_through_others(team, 0);
+        work_through_others(team, team_state(team), 0);
     }
 }
 
@@ -111,7 +119,7 @@ bool loop_help(struct worker *worker, bool is_idle, struct team *team, uint32_t 
     size_t own_pieces = work_through_own(team, slot);
     bool was_useful = 2 * own_pieces * load_relaxed(&team->size) >= loop->pieces.pieces &&
                       os_stopwatch() - start >= LEAST_USEFUL_HELP;
-    work_through_others(team, slot);
+    work_through_others(team, state, slot);
     theft_end(&theft, worker);
     team_leave(team, state, slot);
     return was_useful;

@@ -21,6 +21,7 @@ static void run_stolen_fork(struct worker *worker, bool is_idle, struct stolen_f
     const struct frame *forker = CONTAINER_OF(stolen.from, struct frame, deque);
     struct shared_fork *fork = shared_fork_of(stolen.subtask);
     struct theft theft;
+    worker->last_shared = SHARED_FORK;
     latch_set_helper(&fork->latch, worker->caller.stripe);
     theft_begin(&theft, worker, is_idle, forker->root, &fork->latch, fork->fp_mode);
     if (stolen.leaves_more && is_idle && pool_has_idle_cpu(pool))
@@ -35,6 +36,7 @@ static bool steal_from_stripe(struct worker *worker, struct sharing_stripe *stri
     for (struct team *team = teams_first(&stripe->teams); team; team = team->next) {
         if (team_has_work(team)) {
             serve_team(worker, team);
+            worker->last_shared = SHARED_LOOP;
             return true;
         }
     }

@@ -2,7 +2,8 @@
 
 enum {
     ENTRIES_PREFETCHED = 16,
-    POLLS_FOR_A_WINDOW = 256
+    POLLS_FOR_A_WINDOW = 256,
+    MOST_SPARES = 16
 };
 
 /* The loads of windows are sequentially consistent for workers/idle.h. */
@@ -47,37 +48,55 @@ bool lane_lock_to_open(struct lane *lane)
     return true;
 }
 
-/* The release pairs with the acquire in lane_extend. */
+/* False if the lane has enough. */
+static bool lane_keep_spare(struct lane *lane, struct block *block)
+{
+    assert(lock_is_held(&lane->lock));
+    if (load_relaxed(&lane->spare_count) >= (pages_are_trimmed(block->page.supply) ? 1 : MOST_SPARES))
+        return false;
+    block->next = lane->spares;
+    lane->spares = block;
+    bump_owned(&lane->spare_count, 1);
+    return true;
+}
+
+static struct block *lane_take_spare(struct lane *lane)
+{
+    struct block *block = lane->spares;
+    if (block) {
+        lane->spares = block->next;
+        store_relaxed(&lane->spare_count, load_relaxed(&lane->spare_count) - 1);
+    }
+    return block;
+}
+
 static void lane_keep_or_free(struct lane *lane, struct block *block)
 {
-    struct block *none = NULL;
-    if (load_relaxed(&lane->spare) || !cas_release(&lane->spare, &none, block))
+    lock_acquire(&lane->lock);
+    bool is_kept = lane_keep_spare(lane, block);
+    lock_release(&lane->lock);
+    if (!is_kept)
         block_free(block);
 }
 
 void lane_prepare_spare(struct lane *lane, struct pages *pages)
 {
-    struct block *block = load_relaxed(&lane->spare) ? NULL : block_new(pages);
+    struct block *block = load_relaxed(&lane->spare_count) == 0 ? block_new(pages) : NULL;
     if (block)
         lane_keep_or_free(lane, block);
 }
 
+/* The lock also waits for a thread that has seen a task as queued, and may be about to claim it. */
 void lane_let_go(struct block *block, uint32_t references)
 {
-    if (!block_drop_references(block, references))
-        return;
-    /* A thread that holds the lock, and has seen a task as queued, may be about to claim it. */
-    struct lane *lane = block->lane;
-    lock_acquire(&lane->lock);
-    lock_release(&lane->lock);
-    lane_keep_or_free(lane, block);
+    if (block_drop_references(block, references))
+        lane_keep_or_free(block->lane, block);
 }
 
 void lane_let_go_locked(struct block *block, uint32_t references)
 {
-    assert(lock_is_held(&block->lane->lock));
-    if (block_drop_references(block, references))
-        lane_keep_or_free(block->lane, block);
+    if (block_drop_references(block, references) && !lane_keep_spare(block->lane, block))
+        block_free(block);
 }
 
 ptrdiff_t lane_length(struct lane *lane)
@@ -86,7 +105,7 @@ ptrdiff_t lane_length(struct lane *lane)
     size_t length =
         window_length(load_seq_cst(&lane->head)) + window_length(load_relaxed(&lane->closed_head));
     if (lane->last)
-        length += (load_relaxed(&lane->blocks) - 1) * BLOCK_ENTRIES + block_reserved(lane->last) -
+        length += (size_t)(lane_blocks(lane) - 1) * BLOCK_ENTRIES + block_reserved(lane->last) -
                   window_end(load_relaxed(&lane->unopened));
     return (ptrdiff_t)length - load_relaxed(&lane->tombstones);
 }
@@ -98,7 +117,7 @@ static void lane_append(struct lane *lane, struct block *block)
     block->prev = before;
     *(before ? &before->next : &lane->first) = block;
     lane->last = block;
-    bump_owned(&lane->blocks, 1);
+    bump_owned(&lane->blocks_begun, 1);
     store_release(&lane->tail, window_of(block, 0, 0));
     if (before)
         lane_compact(before);
@@ -114,7 +133,7 @@ window lane_extend(struct lane *lane, struct pages *pages)
     assert(lock_is_held(&lane->lock) && !window_is_open(tail));
     if (lane->last && window_end(tail) < BLOCK_ENTRIES)
         return window_prefix(tail, 0);
-    struct block *block = exchange_acquire(&lane->spare, NULL);
+    struct block *block = lane_take_spare(lane);
     if (!block)
         block = block_new(pages);
     if (!block)
@@ -151,7 +170,7 @@ static void lane_pass_first(struct lane *lane)
 {
     struct block *passed = lane->first;
     lane->first = passed->next;
-    store_relaxed(&lane->blocks, load_relaxed(&lane->blocks) - 1);
+    bump_owned(&lane->blocks_passed, 1);
     passed->next = NULL;
     if (!lane->first) {
         lane->last = NULL;
@@ -219,7 +238,7 @@ static void lane_remove_block(struct block *block)
     block->prev->next = block->next;
     block->next->prev = block->prev;
     block->next = block->prev = NULL;
-    store_relaxed(&lane->blocks, load_relaxed(&lane->blocks) - 1);
+    bump_owned(&lane->blocks_passed, 1);
     sub_relaxed(&lane->tombstones, BLOCK_ENTRIES);
     lane_let_go_locked(block, BLOCK_ENTRIES);
 }
@@ -318,10 +337,14 @@ void lane_trim(struct lane *lane)
     lane_close_tail(lane);
     struct block *last = lane_has_unopened(lane) ? NULL : lane->last;
     unsigned unused = last ? lane_abandon_last(lane) : 0;
-    lock_release(&lane->lock);
     if (last)
-        lane_let_go(last, unused);
-    struct block *spare = exchange_acquire(&lane->spare, NULL);
-    if (spare)
-        block_free(spare);
+        lane_let_go_locked(last, unused);
+    struct block *spares = lane->spares;
+    lane->spares = NULL;
+    store_relaxed(&lane->spare_count, 0);
+    lock_release(&lane->lock);
+    for (struct block *next; spares; spares = next) {
+        next = spares->next;
+        block_free(spares);
+    }
 }

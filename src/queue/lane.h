@@ -30,15 +30,24 @@ struct lane {
     ATOMIC(window) closed_head; /* what was left of the head when it was closed */
     ATOMIC(window) unopened;    /* an empty window, at the first entry that no head has had */
     struct block *first, *last; /* those with unopened entries or room; NULL if there are none */
-    ATOMIC(size_t) blocks;      /* thieves read it with no lock */
     /* In this lane's blocks, wherever their heads are. Takers and pushers change it with no lock.
      */
     ATOMIC(ptrdiff_t) tombstones;
+    ATOMIC(unsigned) blocks_begun, blocks_passed; /* ever; anyone may read them for a rate */
 
-    ATOMIC(struct block *) spare; /* so that no page need be mapped under the lock */
+    /* So that no page need be mapped under the lock, and a burst keeps off the pool's supply. */
+    struct block *spares;
+    ATOMIC(unsigned) spare_count;
 };
 
 /* With no lock. A tombstone counts as an entry. */
+
+/* How many have unopened entries, or room. */
+static inline unsigned lane_blocks(struct lane *lane)
+{
+    unsigned passed = load_relaxed(&lane->blocks_passed);
+    return load_relaxed(&lane->blocks_begun) - passed;
+}
 
 INTERNAL bool lane_has_unopened(struct lane *lane);
 INTERNAL bool lane_has_entries(struct lane *lane);

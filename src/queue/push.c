@@ -100,9 +100,8 @@ static bool queue_refill_tail(struct queue *queue, struct lane *lane, enum pass 
     if (!lane_lock_to_open(lane))
         return true;
     bool open = queue_open_tail(queue, lane, pass);
-    bool used_spare = open && !load_relaxed(&lane->spare);
     lock_release(&lane->lock);
-    if (used_spare)
+    if (open)
         lane_prepare_spare(lane, &queue->heap->pages);
     return open;
 }

@@ -213,6 +213,15 @@ size_t queue_filter(struct queue *queue, entry_filter *filter, void *context)
     return removed;
 }
 
+bool queue_has_spares(struct queue *queue)
+{
+    FOR_EACH_LANE (lane, queue) {
+        if (load_relaxed(&lane->spare_count) > 2)
+            return true;
+    }
+    return false;
+}
+
 void queue_trim(struct queue *queue)
 {
     FOR_EACH_LANE (lane, queue)

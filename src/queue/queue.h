@@ -107,7 +107,8 @@ INTERNAL bool queue_claim_member(struct queue *queue, struct entry *entry, bool 
 /* Filters in taking order, lane by lane, and returns how many it removed. It allocates nothing. */
 INTERNAL size_t queue_filter(struct queue *queue, entry_filter *filter, void *context);
 
-/* Frees what empty lanes hold. */
+/* Whether queue_trim is worth the trouble. It frees what empty lanes hold. */
+INTERNAL bool queue_has_spares(struct queue *queue);
 INTERNAL void queue_trim(struct queue *queue);
 
 /* For push.c and take.c, with the first lane's lock. */

@@ -155,7 +155,7 @@ ALWAYS_INLINE bool queue_finish_take(struct queue *queue, struct taker *taker, s
 /* One that has just drawn in vain need not look at either end to know that there is work to do. */
 static bool queue_open_head(struct queue *queue, struct lane *lane, bool has_missed)
 {
-    if (!has_missed || load_relaxed(&lane->blocks) <= 1) {
+    if (!has_missed || lane_blocks(lane) <= 1) {
         if (window_is_open(load_relaxed(&lane->head)))
             return true;
         if (!lane_has_entries(lane))
@@ -171,7 +171,7 @@ static bool queue_open_head(struct queue *queue, struct lane *lane, bool has_mis
 /* Half of what the lane has, as far as one window and MOST_STOLEN allow. */
 static window lane_split_head(struct lane *victim)
 {
-    bool has_more = load_relaxed(&victim->blocks) > 1;
+    bool has_more = lane_blocks(victim) > 1;
     window head = load_relaxed(&victim->head);
     for (;;) {
         unsigned length = has_more ? window_length(head) : (window_length(head) + 1) / 2;

@@ -280,6 +280,17 @@ void team_leave(struct team *team, uint32_t state, unsigned slot)
         team_mark_full(team, state);
 }
 
+ALWAYS_INLINE bool team_is_drained(struct team *team, uint32_t state)
+{
+    return load_relaxed(&team->drained) == epoch_of(state);
+}
+
+ALWAYS_INLINE void team_note_drained(struct team *team, uint32_t state)
+{
+    if (!team_is_drained(team, state))
+        store_relaxed(&team->drained, epoch_of(state));
+}
+
 /* The word only divides numbers up, so every access is relaxed. */
 ALWAYS_INLINE bool share_claim(struct share *share, bool from_front, uint32_t divisor,
                                uint32_t most, struct claim *claim)

@@ -56,6 +56,8 @@ struct team {
     struct team *next;         /* constant: of its stripe's */
     unsigned capacity;         /* constant */
 
+    OWN_LINE ATOMIC(uint32_t) drained; /* the last epoch in which no piece was found left */
+
     OWN_LINE struct latch latch; /* of the helpers that the leader has to wait for */
     ATOMIC(bool) is_nested;      /* the latch has a parent */
     ATOMIC(unsigned) inspectors; /* waiters that are following its parents */
@@ -113,7 +115,11 @@ INTERNAL unsigned team_join_below(struct team *team, uint32_t state, const struc
 /* It has found no piece left. */
 INTERNAL void team_leave(struct team *team, uint32_t state, unsigned slot);
 
-/* For both. Claims a part of what is left of a share, between 1 and `most` pieces. False if there
+/* For both. Whoever finds every share empty says so, and saves the others the search. */
+INTERNAL bool team_is_drained(struct team *team, uint32_t state);
+INTERNAL void team_note_drained(struct team *team, uint32_t state);
+
+/* Claims a part of what is left of a share, between 1 and `most` pieces. False if there
  * are none. */
 INTERNAL bool share_claim(struct share *share, bool from_front, uint32_t divisor, uint32_t most,
                           struct claim *claim);

@@ -3,6 +3,8 @@
 #include "engine/end.h"
 
 #define TINY_TASK INT64_C(250)
+/* Pushes that come faster than this, from several threads, are queueing for the tail's line. */
+#define CROWDED_PUSH INT64_C(60)
 #define BATCH_PAUSE BOBBIN_US(2)
 #define STEP_BACK BOBBIN_US(20)
 
@@ -22,20 +24,64 @@ static void let_batch_build(struct worker *worker)
     worker->pace.has_paused = true;
 }
 
-/* One worker always stays. */
-static void step_back(struct worker *worker)
+static struct lane_sample sample_lane(struct worker *worker)
+{
+    struct lane *lane = queue_lane(&worker->pool->queue, worker->caller.stripe);
+    return (struct lane_sample){os_stopwatch(), load_relaxed(&lane->blocks_begun),
+                                load_relaxed(&lane->blocks_passed)};
+}
+
+static bool is_faster_than(int64_t each, unsigned blocks, int64_t elapsed)
+{
+    return blocks > 1 && elapsed < each * BLOCK_ENTRIES * blocks;
+}
+
+static int64_t workers_at_work(bobbin_pool *pool)
+{
+    return (int64_t)roster_threads(&pool->roster) - idle_searching(&pool->idle) -
+           idle_parked(&pool->idle) - load_relaxed(&pool->stepping_back);
+}
+
+/* Whether the workers that are left do as well as more would. */
+static bool others_keep_pace(struct worker *worker, struct lane_sample before, bool submits)
+{
+    struct lane_sample now = sample_lane(worker);
+    int64_t elapsed = now.at - before.at;
+    int64_t others = workers_at_work(worker->pool);
+    return others > 0 && (is_faster_than(TINY_TASK, now.passed - before.passed, elapsed * others) ||
+                          (submits && is_faster_than(CROWDED_PUSH, now.begun - before.begun, elapsed)));
+}
+
+static void step_back(struct worker *worker, bool submits)
 {
     bobbin_pool *pool = worker->pool;
-    size_t idle = idle_searching(&pool->idle) + idle_parked(&pool->idle);
-    if (add_relaxed(&pool->stepping_back, 1) + idle + 1 < roster_threads(&pool->roster)) {
-        if (load_relaxed(&worker->owed_to))
-            worker_pay_group(worker);
+    if (load_relaxed(&worker->owed_to))
+        worker_pay_group(worker);
+    add_relaxed(&pool->stepping_back, 1);
+    for (bool stays_back = workers_at_work(pool) > 0; stays_back;) {
+        struct lane_sample before = sample_lane(worker);
         os_nap(STEP_BACK);
+        stays_back = others_keep_pace(worker, before, submits);
     }
     sub_relaxed(&pool->stepping_back, 1);
 }
 
-void pace_worker(struct worker *worker)
+OUT_OF_LINE void pace_submitting_worker(struct worker *worker)
+{
+    bobbin_pool *pool = worker->pool;
+    struct pace *pace = &worker->pace;
+    uint64_t submitted = counters_read(&worker->counters, COUNT_ACCEPTED);
+    bool submits = submitted - pace->submitted >= TASKS_BETWEEN_PACE_CHECKS;
+    pace->submitted = submitted;
+    if (!submits || pool->queue.lane_count > 1 || worker_activity(worker) != ACTIVITY_BUSY)
+        return;
+    struct lane_sample before = pace->sample;
+    pace->sample = sample_lane(worker);
+    if (is_faster_than(CROWDED_PUSH, pace->sample.begun - before.begun, pace->sample.at - before.at))
+        step_back(worker, true);
+}
+
+void pace_at_end_of_window(struct worker *worker)
 {
     bobbin_pool *pool = worker->pool;
     struct pace *pace = &worker->pace;
@@ -49,12 +95,14 @@ void pace_worker(struct worker *worker)
     unsigned shared_takes = taker->takes_out_of_sequence;
     if (pace->has_paused)
         spin_learn(&worker->batch_spin, takes >= LEAST_BATCH);
-    *pace = (struct pace){now, worker->streak, false};
+    pace->since = now;
+    pace->streak = worker->streak;
+    pace->has_paused = false;
     taker->takes_out_of_sequence = 0;
     if (takes > worker->streak || elapsed >= takes * TINY_TASK)
         return;
-    if (shared_takes >= LEAST_SHARED_TAKES)
-        step_back(worker);
+    if (shared_takes >= LEAST_SHARED_TAKES && worker_activity(worker) == ACTIVITY_BUSY)
+        step_back(worker, false);
     else if (window_end(taker->last_ticket) < BLOCK_ENTRIES &&
              window_block(taker->last_ticket) == taker->block && !taker->has_backlog &&
              load_relaxed(&pool->queue.bound) >= LEAST_BOUND_FOR_BATCHES)

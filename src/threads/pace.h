@@ -1,14 +1,20 @@
 /* Keeping a worker whose tasks are shorter than a cache line's transfer from getting in the way.
  *
  * One that polls on the heels of a fast submitter takes the submitter's lines after every few
- * tasks, and both crawl; it lets a batch build up instead. Two that share a head spend their time
- * passing its line between them; one steps back. Both go by the last few microseconds alone. */
+ * tasks, and both crawl; it lets a batch build up instead. Several that share a lane spend their time
+ * passing its lines between them; all but one step back, for as long as that one keeps up the pace.
+ * Both go by the last few microseconds alone. */
 #ifndef BOBBIN_THREADS_PACE_H
 #define BOBBIN_THREADS_PACE_H
 
 #include "engine/pool.h"
 
-/* For a worker that has come to the end of a window. */
-INTERNAL void pace_worker(struct worker *worker);
+enum {
+    TASKS_BETWEEN_PACE_CHECKS = 16
+};
+
+/* Both are called between tasks. */
+INTERNAL void pace_at_end_of_window(struct worker *worker);
+INTERNAL void pace_submitting_worker(struct worker *worker);
 
 #endif

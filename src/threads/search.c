@@ -93,10 +93,7 @@ static enum finding look(struct worker *worker, bool thorough)
         return FOUND_TASK;
     if (worker_activity(worker) != ACTIVITY_SEARCHING)
         return FOUND_OTHER_WORK;
-    if (!steal_when_idle(worker, thorough))
-        return FOUND_NOTHING;
-    worker->has_shared_work = true;
-    return FOUND_OTHER_WORK;
+    return steal_when_idle(worker, thorough) ? FOUND_OTHER_WORK : FOUND_NOTHING;
 }
 
 static void pause_between_looks(struct worker *worker)
@@ -115,14 +112,16 @@ static void pause_between_looks(struct worker *worker)
 }
 
 /* Forks come in bursts that need every CPU. For tasks, some searchers are enough to wake the rest.
+ * A worker that comes from a team has done its spinning there.
  */
 static bool search_may_spin(struct worker *worker)
 {
     bobbin_pool *pool = worker->pool;
     size_t awake = roster_threads(&pool->roster) - idle_parked(&pool->idle);
-    unsigned most = worker->has_shared_work ? pool->cpus - 1 : pool->cpus / 2;
-    return idle_searching(&pool->idle) <= most && (awake <= pool->cpus || most == 1) &&
-           (worker->has_shared_work || spin_is_worthwhile(&worker->search_spin));
+    bool has_forks = worker->last_shared == SHARED_FORK;
+    unsigned most = has_forks ? pool->cpus - 1 : pool->cpus / 2;
+    return worker->last_shared != SHARED_LOOP && idle_searching(&pool->idle) <= most && (awake <= pool->cpus || most == 1) &&
+           (has_forks || spin_is_worthwhile(&worker->search_spin));
 }
 
 static enum finding spin_for_work(struct worker *worker)
@@ -165,7 +164,7 @@ static bool is_due_to_retire(struct worker *worker)
 /* The last worker to park returns a burst's memory. */
 static int64_t plan_trim(bobbin_pool *pool, bool is_last)
 {
-    if (is_last && pages_have_spares(&pool->heap.pages))
+    if (is_last && (pages_have_spares(&pool->heap.pages) || queue_has_spares(&pool->queue)))
         return deadline_in(TRIM_DELAY);
     if (is_last)
         pages_trim(&pool->heap.pages);
@@ -177,17 +176,28 @@ static bool park(struct worker *worker)
 {
     bobbin_pool *pool = worker->pool;
     taker_let_go(&worker->taker);
-    worker->has_shared_work = false;
-    pool_lock(pool);
-    if (is_due_to_retire(worker))
-        return false;
+    worker->last_shared = SHARED_NOTHING;
+    int64_t timeout = load_seq_cst(&pool->lifecycle.idle_timeout);
+    worker->parked_until = time_after(worker->idle_since, timeout);
+    bool asks = timeout == 0 || deadline_passed(worker->parked_until);
+    if (asks) {
+        pool_lock(pool);
+        if (is_due_to_retire(worker))
+            return false;
+    }
     int64_t deadline = worker->parked_until;
     uint32_t epoch = idle_park(&pool->idle, worker);
-    bool is_last = idle_parked(&pool->idle) == roster_threads(&pool->roster);
-    settle_idle_waiters(pool);
-    pool_unlock(pool);
+    if (asks)
+        pool_unlock(pool);
+    bool is_last = idle_parked(&pool->idle) >= roster_threads(&pool->roster);
+    /* pool_seems_idle can miss a worker that is being woken, so the last one makes sure. */
+    if (is_last && load_seq_cst(&pool->lifecycle.watches_idle)) {
+        pool_lock(pool);
+        settle_idle_waiters(pool);
+        pool_unlock(pool);
+    }
 
-    if (!pool_has_work(pool)) {
+    if (!pool_has_work(pool) && (asks || timeout == load_seq_cst(&pool->lifecycle.idle_timeout))) {
         int64_t trim_at = plan_trim(pool, is_last);
         if (!event_wait(&worker->wake, epoch, time_earlier(deadline, trim_at), NULL) &&
             trim_at < deadline) {
@@ -214,6 +224,8 @@ static bool search(struct worker *worker)
                 return false;
         }
         pages_keep_spares(&worker->pool->heap.pages);
+        if (finding == FOUND_TASK && worker->last_shared == SHARED_LOOP)
+            worker->last_shared = SHARED_NOTHING;
         if (finding == FOUND_TASK || take_with_refills(worker, false))
             return true;
     }
@@ -224,7 +236,7 @@ static OUT_OF_LINE bool find_task_slowly(struct worker *worker, enum activity ac
     if (activity < ACTIVITY_SEARCHING) {
         if (activity == ACTIVITY_FREE && take_while_not_busy(worker))
             return true;
-        pace_worker(worker);
+        pace_at_end_of_window(worker);
         if (take_with_refills(worker, true))
             return true;
     }
@@ -239,6 +251,8 @@ ALWAYS_INLINE bool find_task(struct worker *worker)
         worker->streak++;
         return true;
     }
+    if (UNLIKELY(worker->streak % TASKS_BETWEEN_PACE_CHECKS == 0))
+        pace_submitting_worker(worker);
     enum activity activity = worker_activity(worker);
     if (!(LIKELY(activity == ACTIVITY_BUSY) && take_while_busy(worker)) &&
         !find_task_slowly(worker, activity))

@@ -21,11 +21,19 @@ enum activity {
 /* In `owed`, while the worker is telling the group. */
 #define OWED_IS_BEING_PAID UINT_MAX
 
+/* How far a lane had got, in blocks. */
+struct lane_sample {
+    int64_t at;
+    unsigned begun, passed;
+};
+
 /* threads/pace.h: where the worker was when it last came to the end of a window. */
 struct pace {
     int64_t since;
     unsigned streak;
     bool has_paused;
+    struct lane_sample sample;
+    uint64_t submitted;
 };
 
 struct worker {
@@ -38,7 +46,7 @@ struct worker {
     /* Members that it has run and not yet told their group of. See group/plain.h. */
     ATOMIC(bobbin_group *) owed_to;
     ATOMIC(unsigned) owed;
-    bool has_shared_work; /* since it last parked */
+    enum { SHARED_NOTHING, SHARED_FORK, SHARED_LOOP } last_shared; /* since it last parked */
     struct pace pace;
     struct spin_state search_spin, batch_spin;
     os_fp_mode fp_mode; /* of its tasks */
@@ -54,9 +62,9 @@ struct worker {
     /* Under the pool's lock. */
     struct link in_roster;
     bool is_retired;
-    int64_t idle_since, parked_until;
 
     /* Under the idle workers' lock. */
+    int64_t idle_since, parked_until; /* while it is parked; otherwise its own */
     struct link in_parked; /* `next` is NULL while it is not */
     struct link in_uncounted;
     struct event wake; /* first signalled when it is activated */
