@@ -96,7 +96,8 @@ bobbin_status bobbin_execute(bobbin_pool *pool, bobbin_fn *run, void *arg)
 {
     struct caller caller;
     if (UNLIKELY(!pool_is_usable(pool) || !run || probes_observing(&pool->probes) ||
-                 SANITIZER_IS_WATCHING || room_is_known_full(pool) || !pool_knows_caller(pool, &caller)))
+                 SANITIZER_IS_WATCHING || room_is_known_full(pool) ||
+                 !pool_knows_caller(pool, &caller)))
         return execute_slowly(pool, run, arg);
     return LIKELY(admit_by_ticket(pool, caller, &(struct entry){.arg = arg, .run = run}, false))
                ? BOBBIN_OK

@@ -66,8 +66,9 @@ ALWAYS_INLINE bool admit_by_ticket(bobbin_pool *pool, struct caller caller,
                                    const struct entry *task, bool has_missed)
 {
     enum pass pass = pass_of(pool, caller, FOLLOW_POLICY);
-    struct reservation reservation = has_missed ? queue_reserve_slowly(&pool->queue, caller.stripe, pass, 0)
-                                                : queue_try_reserve(&pool->queue, caller.stripe, pass);
+    struct reservation reservation =
+        has_missed ? queue_reserve_slowly(&pool->queue, caller.stripe, pass, 0)
+                   : queue_try_reserve(&pool->queue, caller.stripe, pass);
     if (UNLIKELY(!reservation.entry))
         return false;
     count_one(caller, COUNT_ACCEPTED);

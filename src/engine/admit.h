@@ -14,7 +14,8 @@
 
 /* The common case, and all that bobbin_execute needs in a stream: queues a task with no header and
  * no group, if one ticket does it. Once that `has_missed`, it opens the next window first. */
-INTERNAL bool admit_by_ticket(bobbin_pool *pool, struct caller caller, const struct entry *task, bool has_missed);
+INTERNAL bool admit_by_ticket(bobbin_pool *pool, struct caller caller, const struct entry *task,
+                              bool has_missed);
 
 /* The same for a plain member (group/plain.h). If it returns false, the member needs a header. */
 INTERNAL bool admit_plain_member(bobbin_pool *pool, struct caller caller, const struct entry *task,

@@ -205,10 +205,27 @@ size_t pool_stop(bobbin_pool *pool, void (*show)(void *, const bobbin_task *), v
     return stopping.count;
 }
 
-static bool has_reached(bobbin_pool *pool, bool idle)
+/* With the pool's lock. */
+static bool await_state(bobbin_pool *pool, bool idle, int64_t deadline)
 {
-    return pool_state(pool) == BOBBIN_STATE_TERMINATED ||
-           (idle && (pool_state(pool) == BOBBIN_STATE_TIDYING || pool_is_idle(pool)));
+    struct lifecycle *lifecycle = &pool->lifecycle;
+    uint64_t times_idle = lifecycle->times_idle;
+    if (idle) {
+        lifecycle->idle_waiters++;
+        settle_watchers(pool);
+        settle_idle_waiters(pool);
+    }
+    while (idle ? lifecycle->times_idle == times_idle
+                : pool_state(pool) != BOBBIN_STATE_TERMINATED) {
+        if (deadline_passed(deadline)) {
+            lifecycle->idle_waiters -= idle;
+            settle_watchers(pool);
+            return false;
+        }
+        event_wait_unlocking(&lifecycle->changed, &pool->lock, deadline,
+                             pool_spin(pool, &this_thread()->result_spin));
+    }
+    return true;
 }
 
 bobbin_status pool_await(bobbin_pool *pool, bool idle, int64_t timeout)
@@ -223,16 +240,7 @@ bobbin_status pool_await(bobbin_pool *pool, bool idle, int64_t timeout)
     /* Its owner may destroy the pool as soon as what is waited for has happened. */
     pool_ref(pool);
     pool_lock(pool);
-    pool->lifecycle.idle_waiters += idle;
-    settle_watchers(pool);
-    bool reached = has_reached(pool, idle);
-    while (!reached && !deadline_passed(wait.deadline)) {
-        event_wait_unlocking(&pool->lifecycle.changed, &pool->lock, wait.deadline,
-                             pool_spin(pool, &this_thread()->result_spin));
-        reached = has_reached(pool, idle);
-    }
-    pool->lifecycle.idle_waiters -= idle;
-    settle_watchers(pool);
+    bool reached = await_state(pool, idle, wait.deadline);
     pool_unlock(pool);
     wait_unprepare(&wait);
     pool_unref(pool);

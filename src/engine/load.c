@@ -65,6 +65,8 @@ static bool workers_are_idle(bobbin_pool *pool)
 {
     if (idle_count(&pool->idle) < roster_threads(&pool->roster))
         return false;
+    FOR_EACH_WORKER (worker, &pool->roster)
+        cpu_prefetch(&worker->activity);
     FOR_EACH_WORKER (worker, &pool->roster) {
         if (!worker->is_retired && worker_activity(worker) != ACTIVITY_SEARCHING)
             return false;
@@ -76,6 +78,8 @@ static bool workers_are_idle(bobbin_pool *pool)
  * worker or a call to its end. So look in that order. A task is held only behind another. */
 bool pool_is_idle(bobbin_pool *pool)
 {
+    if (pool_state(pool) >= BOBBIN_STATE_TIDYING)
+        return true;
     if (idle_count(&pool->idle) < roster_threads(&pool->roster))
         return false;
     lock_acquire(&pool->timers.lock);

@@ -47,7 +47,7 @@ static bobbin_pool *pool_allocate(const bobbin_config *config, unsigned cpus)
     struct lane *lanes = (void *)(pool->outside + outsiders);
     struct heap_stripe *heap_stripes = (void *)(lanes + lane_count);
     heap_init(&pool->heap, heap_stripes, stripes);
-    queue_init(&pool->queue, config->order, &pool->heap, lanes, stripes);
+    queue_init(&pool->queue, config->order, &pool->heap, lanes, stripes, workers);
     sharing_init(&pool->sharing, (void *)(heap_stripes + stripes), stripes);
     return pool;
 }

@@ -19,12 +19,13 @@ struct lifecycle {
     ATOMIC(bool) was_stopped;  /* likewise */
     /* Likewise: how long a worker may park without asking under the lock. 0 if it must ask. */
     ATOMIC(int64_t) idle_timeout;
-    bool draining;             /* shut down, but open to follow-ups */
+    bool draining; /* shut down, but open to follow-ups */
     bool paused;
     bool detached;
     unsigned timer_threads; /* starting, running or leaving */
     bool timer_thread_is_starting;
     size_t idle_waiters;
+    uint64_t times_idle;  /* how often it has been found idle for them */
     struct event changed; /* the pool may be idle, a thread has started, or it has terminated */
 
     /* Calls that are running or dropping tasks, which keep the pool from being idle. */

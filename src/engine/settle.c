@@ -52,14 +52,19 @@ void settle_watchers(bobbin_pool *pool)
     int64_t idle_timeout = waits_for_last_task ? 0 : pool_idle_timeout(pool);
     if (idle_timeout != load_relaxed(&lifecycle->idle_timeout))
         store_seq_cst(&lifecycle->idle_timeout, idle_timeout);
-    count_watch(&lifecycle->tasks_in_calls, watches_idle || waits_for_last_task ||
-                                                pool_state(pool) != BOBBIN_STATE_RUNNING);
+    count_watch(&lifecycle->tasks_in_calls,
+                watches_idle || waits_for_last_task || pool_state(pool) != BOBBIN_STATE_RUNNING);
 }
 
 void settle_idle_waiters(bobbin_pool *pool)
 {
-    if (pool->lifecycle.idle_waiters != 0 && pool_is_idle(pool))
-        event_signal(&pool->lifecycle.changed);
+    struct lifecycle *lifecycle = &pool->lifecycle;
+    if (lifecycle->idle_waiters == 0 || !pool_is_idle(pool))
+        return;
+    lifecycle->idle_waiters = 0;
+    lifecycle->times_idle++;
+    settle_watchers(pool);
+    event_signal(&lifecycle->changed);
 }
 
 static void wake_workers(bobbin_pool *pool)
@@ -94,13 +99,15 @@ void settle_and_unlock(bobbin_pool *pool)
     if (is_short_of_parallelism(pool, 0) && sharing_has_work(&pool->sharing, NULL))
         start_threads_for_sharing(pool, 1, 1);
     settle_watchers(pool);
-    if (lifecycle_is_over(pool)) {
+    /* In this order, a pool that is over is also found idle. */
+    bool is_over = lifecycle_is_over(pool);
+    settle_idle_waiters(pool);
+    if (is_over) {
         terminate_and_unlock(pool);
         return;
     }
     room_wake_first(pool);
     stalls_wake_if_starved(pool);
-    settle_idle_waiters(pool);
     wake_workers(pool);
     wake_timer_thread_if_done(pool);
     pool_unlock(pool);

@@ -14,7 +14,7 @@ INTERNAL void settle_and_unlock(bobbin_pool *pool);
 /* With the lock: says whether calls that end, and workers that fall idle, must settle. */
 INTERNAL void settle_watchers(bobbin_pool *pool);
 
-/* With the lock: wakes those who wait for the pool to be idle, if it is. */
+/* With the lock: if the pool is idle, ends the waits for that. */
 INTERNAL void settle_idle_waiters(bobbin_pool *pool);
 
 /* With the lock, which it may release meanwhile: starts the threads that queued tasks call for. */

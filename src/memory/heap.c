@@ -15,12 +15,16 @@ enum {
     UNITS_PREFETCHED = 3
 };
 
-#define SIZE_OF_UNITS(units) {units, 63 / (units) < MOST_SLAB_OBJECTS ? 63 / (units) : MOST_SLAB_OBJECTS}
+#define SIZE_OF_UNITS(units)                                                       \
+    {                                                                              \
+        units, 63 / (units) < MOST_SLAB_OBJECTS ? 63 / (units) : MOST_SLAB_OBJECTS \
+    }
 
 static const struct {
     uint8_t units, capacity;
-} size_classes[HEAP_SIZES] = {SIZE_OF_UNITS(1), SIZE_OF_UNITS(2),  SIZE_OF_UNITS(3),  SIZE_OF_UNITS(4), SIZE_OF_UNITS(6),
-                       SIZE_OF_UNITS(9), SIZE_OF_UNITS(15), SIZE_OF_UNITS(31), SIZE_OF_UNITS(63)};
+} size_classes[HEAP_SIZES] = {SIZE_OF_UNITS(1),  SIZE_OF_UNITS(2),  SIZE_OF_UNITS(3),
+                              SIZE_OF_UNITS(4),  SIZE_OF_UNITS(6),  SIZE_OF_UNITS(9),
+                              SIZE_OF_UNITS(15), SIZE_OF_UNITS(31), SIZE_OF_UNITS(63)};
 
 struct slab {
     struct page page;
@@ -70,7 +74,8 @@ static ALWAYS_INLINE unsigned marks_passed(unsigned size, uint64_t free)
     if (free & SLAB_IS_OWNED)
         return 0;
     unsigned count = count_bits(free);
-    return (unsigned)(4 * count >= size_classes[size].capacity) + (count == size_classes[size].capacity);
+    return (unsigned)(4 * count >= size_classes[size].capacity) +
+           (count == size_classes[size].capacity);
 }
 
 static void slab_unlist(struct slab *slab)
@@ -79,7 +84,8 @@ static void slab_unlist(struct slab *slab)
     slab->link.next = NULL;
 }
 
-static OUT_OF_LINE void slab_report(struct slab *slab, unsigned size, unsigned before, unsigned after)
+static OUT_OF_LINE void slab_report(struct slab *slab, unsigned size, unsigned before,
+                                    unsigned after)
 {
     struct heap *heap = heap_of(slab);
     lock_acquire(&heap->lock);
@@ -155,7 +161,8 @@ static struct slab *slab_own_another(struct heap *heap, unsigned size, uint64_t 
 /* The first of `free`. Another thread freed it, and still has its lines. */
 static ALWAYS_INLINE void slab_prefetch(struct slab *slab, unsigned size, uint64_t free)
 {
-    for (unsigned unit = 0; free != 0 && unit < size_classes[size].units && unit < UNITS_PREFETCHED; unit++)
+    for (unsigned unit = 0; free != 0 && unit < size_classes[size].units && unit < UNITS_PREFETCHED;
+         unit++)
         cpu_prefetch_for_write(slab_unit(slab, (unsigned)__builtin_ctzll(free) + unit));
 }
 

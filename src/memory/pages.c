@@ -150,8 +150,7 @@ static bool pages_have_too_many_spares(struct pages *pages)
 {
     if (pages->on_empty)
         return pages->spare != 0;
-    return pages->spare >
-           (pages_are_trimmed(pages) ? SPARES_WHEN_TRIMMED : SPARES_WHILE_AWAKE);
+    return pages->spare > (pages_are_trimmed(pages) ? SPARES_WHEN_TRIMMED : SPARES_WHILE_AWAKE);
 }
 
 void page_give_back(struct page *page)

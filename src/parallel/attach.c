@@ -4,7 +4,7 @@
 #include "engine/settle.h"
 #include "parallel/ranges.h"
 
-#define STAY_AFTER_LOOP BOBBIN_US(40)
+#define STAY_AFTER_LOOP BOBBIN_US(25)
 #define LOOK_FOR_OTHER_WORK BOBBIN_US(2)
 #define SHORTEST_PAUSE BOBBIN_US(1)
 #define LONGEST_PAUSE BOBBIN_US(4)
@@ -13,7 +13,7 @@
 enum {
     POLLS_FOR_NEXT_LOOP = 16,
     /* So that a wide loop ramps up in logarithmic time. */
-    RECRUITS_PER_HELPER = 3
+    RECRUITS_PER_HELPER = 4
 };
 
 struct attachment {

@@ -35,7 +35,9 @@ static bool frame_share_forks(struct frame *frame, bobbin_subtask *subtask)
         frame->has_forked = true;
     }
     bool stolen = false;
-    if (deque_share(&frame->deque, &bobbin_forks_, subtask, &stolen, pool_has_idle_cpu(pool))) {
+    /* A thief that has yet to wake cannot ask. */
+    bool thieves_sleep = idle_parked(&pool->idle) != 0 && pool_has_idle_cpu(pool);
+    if (deque_share(&frame->deque, &bobbin_forks_, subtask, &stolen, thieves_sleep)) {
         sharing_wake_joiners(&pool->sharing, frame->within);
         pool_recruit(pool, 1, 1);
     }

@@ -7,11 +7,12 @@
 #include "parallel/branch.h"
 #include "parallel/ranges.h"
 
-#define JOINER_PAUSE INT64_C(100)
+#define LOOK_FURTHER_AFTER BOBBIN_US(2)
 
 enum {
     /* So that a wide recursion ramps up in logarithmic time. */
-    RECRUITS_PER_THIEF = 2
+    RECRUITS_PER_THIEF = 2,
+    MOST_HOPS = 8
 };
 
 static void run_stolen_fork(struct worker *worker, bool is_idle, struct stolen_fork stolen)
@@ -24,11 +25,21 @@ static void run_stolen_fork(struct worker *worker, bool is_idle, struct stolen_f
     worker->last_shared = SHARED_FORK;
     latch_set_helper(&fork->latch, worker->caller.stripe);
     theft_begin(&theft, worker, is_idle, forker->root, &fork->latch, fork->fp_mode);
-    if (stolen.leaves_more && is_idle && pool_has_idle_cpu(pool))
+    if (stolen.leaves_more && is_idle && idle_parked(&pool->idle) != 0 && pool_has_idle_cpu(pool))
         pool_recruit(pool, RECRUITS_PER_THIEF, RECRUITS_PER_THIEF);
     fork->result = stolen.subtask->run_(stolen.subtask->arg_);
     theft_end(&theft, worker);
     latch_leave(&fork->latch);
+}
+
+static struct stolen_fork steal_fork(bobbin_pool *pool, struct fork_stripe *stripe,
+                                     const struct latch *ancestor, bool thorough)
+{
+    if (!fork_stripe_has_work(stripe))
+        return (struct stolen_fork){0};
+    if (thorough && pool_may_spin(pool))
+        fork_stripe_await_answer(stripe);
+    return fork_stripe_steal(stripe, ancestor, thorough);
 }
 
 static bool steal_from_stripe(struct worker *worker, struct sharing_stripe *stripe, bool thorough)
@@ -40,9 +51,7 @@ static bool steal_from_stripe(struct worker *worker, struct sharing_stripe *stri
             return true;
         }
     }
-    if (!fork_stripe_has_work(&stripe->forks))
-        return false;
-    struct stolen_fork stolen = fork_stripe_steal(&stripe->forks, NULL, thorough);
+    struct stolen_fork stolen = steal_fork(worker->pool, &stripe->forks, NULL, thorough);
     if (stolen.subtask)
         run_stolen_fork(worker, true, stolen);
     return stolen.subtask != NULL;
@@ -70,12 +79,11 @@ struct job {
     unsigned slot;
 };
 
-static bool find_job_in(struct sharing_stripe *stripe, const struct latch *latch, bool thorough,
+static bool find_job_in(bobbin_pool *pool, unsigned index, const struct latch *latch, bool thorough,
                         struct job *job)
 {
-    job->fork.subtask = NULL;
-    if (fork_stripe_has_work(&stripe->forks))
-        job->fork = fork_stripe_steal(&stripe->forks, latch, thorough);
+    struct sharing_stripe *stripe = &pool->sharing.stripes[index];
+    job->fork = steal_fork(pool, &stripe->forks, latch, thorough);
     if (job->fork.subtask)
         return true;
     for (job->team = teams_first(&stripe->teams); job->team; job->team = job->team->next) {
@@ -88,26 +96,44 @@ static bool find_job_in(struct sharing_stripe *stripe, const struct latch *latch
     return false;
 }
 
-/* What is below a latch is most likely with the thread that it waits for. */
+/* What is below a latch is most likely with the thread that it waits for, or if that one is waiting
+ * too, with the next. */
+static bool find_job_with_helpers(bobbin_pool *pool, struct latch *latch, struct job *job)
+{
+    struct sharing *sharing = &pool->sharing;
+    unsigned index = latch_helper(latch);
+    for (unsigned hops = 0; hops < MOST_HOPS && index < sharing->stripe_count; hops++) {
+        if (find_job_in(pool, index, latch, false, job))
+            return true;
+        index = fork_stripe_waits_for(&sharing->stripes[index].forks);
+    }
+    return false;
+}
+
 static bool spin_for_job(struct worker *worker, struct latch *latch, struct job *job)
 {
     struct sharing *sharing = &worker->pool->sharing;
     struct spin_state *spin = pool_spin(worker->pool, &this_thread()->join_spin);
     if (!spin_is_worthwhile(spin))
         return false;
+    struct fork_stripe *own = &sharing->stripes[worker->caller.stripe].forks;
     unsigned other = random_below(&worker->taker.random, sharing->stripe_count);
     bool found = false;
-    bool in_time = true;
-    for (int64_t limit = os_stopwatch() + SPIN_LIMIT; in_time && !latch_is_empty(latch);) {
+    int64_t start = os_stopwatch();
+    int64_t elapsed = 0;
+    fork_stripe_set_waits_for(own, latch_helper(latch));
+    while (elapsed < SPIN_LIMIT && !latch_is_empty(latch)) {
         other = other + 1 < sharing->stripe_count ? other + 1 : 0;
-        found = find_job_in(&sharing->stripes[latch_helper(latch)], latch, false, job) ||
-                find_job_in(&sharing->stripes[other], latch, false, job);
+        found =
+            find_job_with_helpers(worker->pool, latch, job) ||
+            (elapsed >= LOOK_FURTHER_AFTER && find_job_in(worker->pool, other, latch, false, job));
         if (found)
             break;
-        spin_quietly(JOINER_PAUSE);
-        in_time = os_stopwatch() < limit;
+        cpu_relax();
+        elapsed = os_stopwatch() - start;
     }
-    spin_learn(spin, in_time);
+    fork_stripe_set_waits_for(own, NO_STRIPE);
+    spin_learn(spin, elapsed < SPIN_LIMIT);
     return found;
 }
 
@@ -119,7 +145,7 @@ static bool sleep_unless_job(struct worker *worker, struct latch *latch, struct 
     sharing_count_sleeper(sharing, true);
     latch_clear_news(latch);
     for (unsigned index = 0; index < sharing->stripe_count && !found; index++)
-        found = find_job_in(&sharing->stripes[index], latch, true, job);
+        found = find_job_in(worker->pool, index, latch, true, job);
     if (!found)
         latch_sleep(latch);
     sharing_count_sleeper(sharing, false);

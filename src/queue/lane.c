@@ -52,7 +52,8 @@ bool lane_lock_to_open(struct lane *lane)
 static bool lane_keep_spare(struct lane *lane, struct block *block)
 {
     assert(lock_is_held(&lane->lock));
-    if (load_relaxed(&lane->spare_count) >= (pages_are_trimmed(block->page.supply) ? 1 : MOST_SPARES))
+    if (load_relaxed(&lane->spare_count) >=
+        (pages_are_trimmed(block->page.supply) ? 1 : MOST_SPARES))
         return false;
     block->next = lane->spares;
     lane->spares = block;

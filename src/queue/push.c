@@ -158,7 +158,7 @@ static struct reservation queue_reserve_sorted(struct queue *queue, unsigned str
 }
 
 OUT_OF_LINE struct reservation queue_reserve_slowly(struct queue *queue, unsigned stripe,
-                                                           enum pass pass, int priority)
+                                                    enum pass pass, int priority)
 {
     if (load_relaxed(&queue->bound) == 0 && !pass_is_enough(queue, pass))
         return (struct reservation){0};

@@ -23,8 +23,8 @@ INTERNAL struct reservation queue_reserve(struct queue *queue, unsigned stripe, 
                                           int priority);
 
 /* The rest of queue_reserve, once queue_try_reserve has failed. */
-INTERNAL struct reservation queue_reserve_slowly(struct queue *queue, unsigned stripe, enum pass pass,
-                                                 int priority);
+INTERNAL struct reservation queue_reserve_slowly(struct queue *queue, unsigned stripe,
+                                                 enum pass pass, int priority);
 
 /* With queue_lock: fails only if out of memory. */
 INTERNAL struct reservation queue_reserve_locked(struct queue *queue, unsigned stripe,

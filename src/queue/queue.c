@@ -7,8 +7,9 @@
          (lane)++)
 
 void queue_init(struct queue *queue, bobbin_order order, struct heap *heap, struct lane *lanes,
-                unsigned stripes)
+                unsigned stripes, unsigned worker_stripes)
 {
+    queue->worker_lanes = worker_stripes;
     queue->lanes = lanes;
     queue->lane_count = queue_lanes_for(order, stripes);
     queue->lane_mask = queue->lane_count > 1 ? UINT_MAX : 0;

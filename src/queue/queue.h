@@ -42,7 +42,8 @@ struct queue {
     /* Constant. */
     struct lane *lanes;
     unsigned lane_count;
-    unsigned lane_mask; /* of a stripe's number: all of it, or with one lane none */
+    unsigned worker_lanes; /* they come first */
+    unsigned lane_mask;    /* of a stripe's number: all of it, or with one lane none */
     bobbin_order order;
     bool is_sorted;
     struct heap *heap;
@@ -76,7 +77,7 @@ static ALWAYS_INLINE enum flow queue_flow(struct queue *queue)
 
 /* The queue and its lanes are zeroed. It starts with a bound of 0. */
 INTERNAL void queue_init(struct queue *queue, bobbin_order order, struct heap *heap,
-                         struct lane *lanes, unsigned stripes);
+                         struct lane *lanes, unsigned stripes, unsigned worker_stripes);
 
 /* With no lock. Tombstones count, so these may say yes when no task is there. */
 INTERNAL bool queue_has_work(struct queue *queue);

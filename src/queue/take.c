@@ -3,6 +3,8 @@
 #include "core/random.h"
 #include "policy/policy.h"
 
+#define TIME_BETWEEN_VISITS BOBBIN_US(500)
+
 enum {
     TAKE_PREFETCH = 16,
     HEADER_PREFETCH = 3,
@@ -202,22 +204,31 @@ static bool queue_steal(struct queue *queue, struct taker *taker, unsigned index
     return window_is_open(stolen);
 }
 
-/* Tries each lane in turn, from `*index`, and leaves that at the one that had something. */
-static bool queue_steal_any(struct queue *queue, struct taker *taker, unsigned *index)
+/* Tries each lane from `first` on in turn, starting at `*index`, and leaves that at the one that
+ * had something. */
+static bool queue_steal_any(struct queue *queue, struct taker *taker, unsigned first,
+                            unsigned *index)
 {
-    for (unsigned tried = 0; tried < queue->lane_count; tried++) {
+    for (unsigned tried = first; tried < queue->lane_count; tried++) {
         if (lane_has_entries(&queue->lanes[*index]) && queue_steal(queue, taker, *index))
             return true;
-        *index = *index + 1 < queue->lane_count ? *index + 1 : 0;
+        *index = *index + 1 < queue->lane_count ? *index + 1 : first;
     }
     return false;
 }
 
+/* Outside threads' lanes have no worker of their own. A worker's has, unless that one is stuck. */
 static bool queue_steal_in_turn(struct queue *queue, struct taker *taker)
 {
+    int64_t now = os_stopwatch();
+    bool visits_workers = now >= taker->visits_workers_at;
     taker->since_looking_outside = 0;
-    taker->next_outside = (taker->next_outside + 1) % queue->lane_count;
-    return queue_steal_any(queue, taker, &taker->next_outside);
+    if (visits_workers)
+        taker->visits_workers_at = now + TIME_BETWEEN_VISITS;
+    unsigned *next = &taker->next_in_turn[visits_workers];
+    unsigned first = visits_workers ? 0 : queue->worker_lanes;
+    *next = *next >= first && *next + 1 < queue->lane_count ? *next + 1 : first;
+    return queue_steal_any(queue, taker, first, next);
 }
 
 static bool queue_steal_at_random(struct queue *queue, struct taker *taker)
@@ -225,7 +236,7 @@ static bool queue_steal_at_random(struct queue *queue, struct taker *taker)
     if (queue_steal(queue, taker, taker->last_victim))
         return true;
     unsigned index = random_below(&taker->random, queue->lane_count);
-    bool stole = queue_steal_any(queue, taker, &index);
+    bool stole = queue_steal_any(queue, taker, 0, &index);
     if (stole)
         taker->last_victim = index;
     return stole;

@@ -20,7 +20,8 @@ struct taker {
     bool holds_lock; /* from a refill to the end of the next take, for a listed task */
 
     unsigned since_looking_outside;
-    unsigned last_victim, next_outside;
+    unsigned last_victim, next_in_turn[2];
+    int64_t visits_workers_at;
     uint32_t random;
 };
 

@@ -1,10 +1,14 @@
 #include "sharing/deque.h"
 
+#include "os/cpu.h"
+
 /* A heavy fence stops every running thread, so it is for a forker that really is stuck. */
 #define ANSWER_TIMEOUT BOBBIN_US(20)
+#define SLOW_ANSWER BOBBIN_US(2)
 
 enum {
-    SHARED_WHILE_THIEVES_WAIT = 4
+    /* Where asking takes long, this many are shared before anyone does. */
+    SHARED_AHEAD = 4
 };
 
 _Static_assert(sizeof(struct shared_fork) <= sizeof(((bobbin_subtask *)0)->reserved_),
@@ -18,6 +22,7 @@ struct shared_fork *shared_fork_of(bobbin_subtask *subtask)
 void fork_stripe_init(struct fork_stripe *stripe)
 {
     list_init(&stripe->deques);
+    fork_stripe_set_waits_for(stripe, NO_STRIPE);
 }
 
 void deque_init(struct deque *deque, struct fork_stripe *stripe, struct latch *within)
@@ -101,10 +106,14 @@ static void deque_take_stack(struct deque *deque, struct bobbin_fork_stack_ *for
 }
 
 bool deque_share(struct deque *deque, struct bobbin_fork_stack_ *forks, bobbin_subtask *subtask,
-                 bool *stolen, bool thieves_wait)
+                 bool *stolen, bool thieves_sleep)
 {
     lock_acquire(&deque->stripe->lock);
     bool had_none = list_is_empty(&deque->shared);
+    struct fork_stripe *stripe = deque->stripe;
+    if (deque->request != 0)
+        stripe->answers_slowly =
+            os_stopwatch() - load_relaxed(&stripe->requested_at) >= SLOW_ANSWER;
     deque->fp_mode = os_fp_get();
     deque_take_stack(deque, forks);
     if (subtask) {
@@ -113,7 +122,8 @@ bool deque_share(struct deque *deque, struct bobbin_fork_stack_ *forks, bobbin_s
             deque_remove_fork(deque, shared_fork_of(subtask));
     }
     size_t shared = load_relaxed(&deque->shared_count);
-    if (shared >= (thieves_wait ? SHARED_WHILE_THIEVES_WAIT : 1) && os_heavy_fence_works()) {
+    if (shared >= (thieves_sleep || stripe->answers_slowly ? SHARED_AHEAD : 1) &&
+        os_heavy_fence_works()) {
         deque->stack = forks;
         BOBBIN_STORE_(&forks->requested, 0);
     }
@@ -213,6 +223,14 @@ static bool request_is_overdue(struct fork_stripe *stripe)
     int64_t now = os_stopwatch();
     return now - requested_at >= ANSWER_TIMEOUT &&
            cas_relaxed(&stripe->requested_at, &requested_at, now);
+}
+
+void fork_stripe_await_answer(struct fork_stripe *stripe)
+{
+    int64_t limit = load_relaxed(&stripe->requested_at) + ANSWER_TIMEOUT;
+    while (load_relaxed(&stripe->has_deques) && !load_relaxed(&stripe->has_shared) &&
+           os_stopwatch() < limit)
+        cpu_relax();
 }
 
 struct stolen_fork fork_stripe_steal(struct fork_stripe *stripe, const struct latch *ancestor,

@@ -27,6 +27,7 @@
 #include "os/fp.h"
 
 #include <bobbin/parallel.h>
+#include <limits.h>
 
 /* What the library keeps in a subtask's reserved space, once it is shared. */
 struct shared_fork {
@@ -44,10 +45,12 @@ struct fork_stripe {
     OWN_LINE ATOMIC(bool) has_deques;
     ATOMIC(bool) has_shared;
     ATOMIC(int64_t) requested_at; /* of the latest request, or the latest fence */
+    ATOMIC(unsigned) waits_for;   /* a hint, with no lock: the stripe that its thread is joining */
 
     _Alignas(LINE_SIZE / 2) struct lock lock;
     struct link deques; /* the oldest is first */
     uint64_t requests;
+    bool answers_slowly; /* its last request had to wait */
 };
 
 struct deque {
@@ -64,6 +67,18 @@ struct deque {
     os_fp_mode fp_mode;
 };
 
+#define NO_STRIPE UINT_MAX
+
+static inline unsigned fork_stripe_waits_for(struct fork_stripe *stripe)
+{
+    return load_relaxed(&stripe->waits_for);
+}
+
+static inline void fork_stripe_set_waits_for(struct fork_stripe *stripe, unsigned other)
+{
+    store_relaxed(&stripe->waits_for, other);
+}
+
 INTERNAL struct shared_fork *shared_fork_of(bobbin_subtask *subtask);
 
 /* On zeroed memory. */
@@ -74,10 +89,10 @@ INTERNAL void fork_stripe_init(struct fork_stripe *stripe);
 INTERNAL void deque_init(struct deque *deque, struct fork_stripe *stripe, struct latch *within);
 
 /* Shares the private forks, and takes `subtask` back unless it is NULL or `*stolen`. With
- * `thieves_wait`, the next few are shared at once too. True if there are forks to steal where
+ * `thieves_sleep`, the next few are shared at once too. True if there are forks to steal where
  * there were none, and the caller must see to a thief. */
 INTERNAL bool deque_share(struct deque *deque, struct bobbin_fork_stack_ *forks,
-                          bobbin_subtask *subtask, bool *stolen, bool thieves_wait);
+                          bobbin_subtask *subtask, bool *stolen, bool thieves_sleep);
 /* Shares the private forks and lets go of the stack, until the next deque_share. If all its forks
  * have been joined, no thief will touch the deque again. */
 INTERNAL void deque_suspend(struct deque *deque, struct bobbin_fork_stack_ *forks);
@@ -97,6 +112,9 @@ struct stolen_fork {
 };
 
 INTERNAL bool fork_stripe_has_work(struct fork_stripe *stripe);
+
+/* Spins while the stripe has only a recent request, to save a thorough thief its fence. */
+INTERNAL void fork_stripe_await_answer(struct fork_stripe *stripe);
 
 /* Steals a fork from below `ancestor`. A thief that is about to sleep is `thorough`: it then finds
  * any that there is. Any other gives up at a lock that is held, or a request that is recent. */

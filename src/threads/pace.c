@@ -48,8 +48,9 @@ static bool others_keep_pace(struct worker *worker, struct lane_sample before, b
     struct lane_sample now = sample_lane(worker);
     int64_t elapsed = now.at - before.at;
     int64_t others = workers_at_work(worker->pool);
-    return others > 0 && (is_faster_than(TINY_TASK, now.passed - before.passed, elapsed * others) ||
-                          (submits && is_faster_than(CROWDED_PUSH, now.begun - before.begun, elapsed)));
+    return others > 0 &&
+           (is_faster_than(TINY_TASK, now.passed - before.passed, elapsed * others) ||
+            (submits && is_faster_than(CROWDED_PUSH, now.begun - before.begun, elapsed)));
 }
 
 static void step_back(struct worker *worker, bool submits)
@@ -77,7 +78,8 @@ OUT_OF_LINE void pace_submitting_worker(struct worker *worker)
         return;
     struct lane_sample before = pace->sample;
     pace->sample = sample_lane(worker);
-    if (is_faster_than(CROWDED_PUSH, pace->sample.begun - before.begun, pace->sample.at - before.at))
+    if (is_faster_than(CROWDED_PUSH, pace->sample.begun - before.begun,
+                       pace->sample.at - before.at))
         step_back(worker, true);
 }
 

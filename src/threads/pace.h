@@ -1,9 +1,9 @@
 /* Keeping a worker whose tasks are shorter than a cache line's transfer from getting in the way.
  *
  * One that polls on the heels of a fast submitter takes the submitter's lines after every few
- * tasks, and both crawl; it lets a batch build up instead. Several that share a lane spend their time
- * passing its lines between them; all but one step back, for as long as that one keeps up the pace.
- * Both go by the last few microseconds alone. */
+ * tasks, and both crawl; it lets a batch build up instead. Several that share a lane spend their
+ * time passing its lines between them; all but one step back, for as long as that one keeps up the
+ * pace. Both go by the last few microseconds alone. */
 #ifndef BOBBIN_THREADS_PACE_H
 #define BOBBIN_THREADS_PACE_H
 

@@ -17,7 +17,7 @@
 enum {
     POLLS_PER_LOOK = 8,
     /* So that a burst ramps up in logarithmic time. */
-    SUCCESSORS = 2
+    SUCCESSORS = 5
 };
 
 /* A searcher that has found a task may have been the one that submitters relied on. */
@@ -25,7 +25,7 @@ static void wake_successors(struct worker *worker, struct draw draw)
 {
     bobbin_pool *pool = worker->pool;
     unsigned backlog = draw.ticket != 0 ? window_length(draw.ticket + 1) : 0;
-    if (backlog > SUCCESSORS && idle_parked(&pool->idle) != 0 && pool_has_idle_cpu(pool) &&
+    if (backlog > 1 && idle_parked(&pool->idle) != 0 && pool_has_idle_cpu(pool) &&
         idle_searching(&pool->idle) < backlog)
         idle_wake(&pool->idle, backlog, SUCCESSORS);
 }
@@ -59,11 +59,19 @@ static bool take_once(struct worker *worker)
 static bool take_with_refills(struct worker *worker, bool has_missed)
 {
     bool found = false;
-    for (; !found && queue_refill(&worker->pool->queue, &worker->taker, has_missed); has_missed = true)
+    for (; !found && queue_refill(&worker->pool->queue, &worker->taker, has_missed);
+         has_missed = true)
         found = take_once(worker);
     if (found || (worker_activity(worker) == ACTIVITY_BUSY && worker->streak == 0))
         pool_ensure_searcher(worker->pool);
     return found;
+}
+
+static void tell_idle_waiters(bobbin_pool *pool)
+{
+    pool_lock(pool);
+    settle_idle_waiters(pool);
+    pool_unlock(pool);
 }
 
 static void begin_search(struct worker *worker)
@@ -78,7 +86,7 @@ static void begin_search(struct worker *worker)
     idle_start_searching(&pool->idle, worker, ACTIVITY_SEARCHING);
     room_note_change(pool);
     if (UNLIKELY(load_seq_cst(&pool->lifecycle.watches_idle)) && pool_seems_idle(pool))
-        settle(pool);
+        tell_idle_waiters(pool);
 }
 
 enum finding {
@@ -120,7 +128,8 @@ static bool search_may_spin(struct worker *worker)
     size_t awake = roster_threads(&pool->roster) - idle_parked(&pool->idle);
     bool has_forks = worker->last_shared == SHARED_FORK;
     unsigned most = has_forks ? pool->cpus - 1 : pool->cpus / 2;
-    return worker->last_shared != SHARED_LOOP && idle_searching(&pool->idle) <= most && (awake <= pool->cpus || most == 1) &&
+    return worker->last_shared != SHARED_LOOP && idle_searching(&pool->idle) <= most &&
+           (awake <= pool->cpus || most == 1) &&
            (has_forks || spin_is_worthwhile(&worker->search_spin));
 }
 
@@ -191,11 +200,8 @@ static bool park(struct worker *worker)
         pool_unlock(pool);
     bool is_last = idle_parked(&pool->idle) >= roster_threads(&pool->roster);
     /* pool_seems_idle can miss a worker that is being woken, so the last one makes sure. */
-    if (is_last && load_seq_cst(&pool->lifecycle.watches_idle)) {
-        pool_lock(pool);
-        settle_idle_waiters(pool);
-        pool_unlock(pool);
-    }
+    if (is_last && load_seq_cst(&pool->lifecycle.watches_idle))
+        tell_idle_waiters(pool);
 
     if (!pool_has_work(pool) && (asks || timeout == load_seq_cst(&pool->lifecycle.idle_timeout))) {
         int64_t trim_at = plan_trim(pool, is_last);

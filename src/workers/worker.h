@@ -46,7 +46,11 @@ struct worker {
     /* Members that it has run and not yet told their group of. See group/plain.h. */
     ATOMIC(bobbin_group *) owed_to;
     ATOMIC(unsigned) owed;
-    enum { SHARED_NOTHING, SHARED_FORK, SHARED_LOOP } last_shared; /* since it last parked */
+    enum {
+        SHARED_NOTHING,
+        SHARED_FORK,
+        SHARED_LOOP
+    } last_shared; /* since it last parked */
     struct pace pace;
     struct spin_state search_spin, batch_spin;
     os_fp_mode fp_mode; /* of its tasks */
@@ -65,7 +69,7 @@ struct worker {
 
     /* Under the idle workers' lock. */
     int64_t idle_since, parked_until; /* while it is parked; otherwise its own */
-    struct link in_parked; /* `next` is NULL while it is not */
+    struct link in_parked;            /* `next` is NULL while it is not */
     struct link in_uncounted;
     struct event wake; /* first signalled when it is activated */
 };
