@@ -18,10 +18,10 @@ void *__wrap_heap_allocate(struct heap *heap, unsigned stripe, size_t size)
     return object;
 }
 
-void __wrap_heap_free(void *object)
+void __wrap_heap_free(void *object, size_t size)
 {
     memory_end_object(object);
-    __real_heap_free(object);
+    __real_heap_free(object, size);
 }
 
 /* A spare page keeps its contents, and its supply goes on using its header. */
