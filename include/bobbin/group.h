@@ -19,14 +19,18 @@ typedef enum {
 
 /** What kind of group to make. Zero is the default for every field. */
 typedef struct bobbin_group_config {
-    /** At most this many tasks are queued or running at once, `done` included; 0 is no limit. The
-     * rest are held, take no place in the pool's queue, and enter it past its bound if need be. All
-     * start in submission order, whatever the pool's order. */
+    /** At most this many tasks are queued or running at once; 0 is no limit. A task counts until
+     * its `done` has returned. The group holds the rest, outside the pool's queue, and lets each in
+     * when its turn comes, even if the queue is full. They start in the order of their submits,
+     * whatever the pool's order. */
     unsigned limit;
-    /** At most this many are pending. If 0, a group with a limit has that plus the pool's capacity
-     * (65,536 for a hand-off), and any other has no bound. When it is full, a submit blocks under
-     * BOBBIN_POLICY_BLOCK or BOBBIN_POLICY_CALLER_RUNS unless the group collects, and is otherwise
-     * BOBBIN_REJECTED. bobbin_submit_within always waits. */
+    /** The most that bobbin_group_pending may reach. 0 means no bound, unless the group has a
+     * limit. It then means the limit plus the pool's queue_capacity, where a hand-off queue counts
+     * as 65,536.
+     *
+     * A submit to a full window is BOBBIN_REJECTED. But if the group does not collect, and the
+     * policy is BOBBIN_POLICY_BLOCK or BOBBIN_POLICY_CALLER_RUNS, it waits for room.
+     * bobbin_submit_within waits in every case. */
     size_t window;
     /** Whether ended tasks are kept for bobbin_group_next. */
     bobbin_collect collect;
