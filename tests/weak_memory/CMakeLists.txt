@@ -25,7 +25,7 @@ target_link_libraries(weak_memory_checker PRIVATE bobbin_warnings ${CMAKE_DL_LIB
 # Compiled for ThreadSanitizer, but linked with the checker in place of its run time.
 add_library(weak_memory_instrumented INTERFACE)
 target_include_directories(weak_memory_instrumented INTERFACE .)
-target_compile_definitions(weak_memory_instrumented INTERFACE BLOCK_SLOTS=2 SLAB_RECORDS=2
+target_compile_definitions(weak_memory_instrumented INTERFACE BLOCK_ENTRIES=3 MOST_SLAB_OBJECTS=5
                                                               DEFAULT_TRACE_CAPACITY=8)
 target_compile_options(weak_memory_instrumented INTERFACE
     -O1 -g -UNDEBUG -U_FORTIFY_SOURCE -fsanitize=thread -fno-builtin
@@ -49,8 +49,8 @@ target_link_libraries(weak_memory_os PUBLIC bobbin_checked PRIVATE test_support 
 target_link_options(weak_memory_os INTERFACE LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
 
 bobbin_test(weak_memory
-    SOURCES models/at_fork.c models/deque.c models/futures.c models/idle.c models/observers.c
-            models/parallel.c models/primitives.c models/queue.c
+    SOURCES models/at_fork.c models/deque.c models/futures.c models/heap.c models/idle.c
+            models/observers.c models/parallel.c models/primitives.c models/queue.c
     LIBRARY weak_memory_os
 )
 # Apart, so that they take no credit for catching a mutant.

@@ -65,30 +65,64 @@ void record_store(atomic_object &atomic, unsigned index, void *object, size_t si
     atomic.values[index] = bits_at(object, size);
 }
 
-bool acquires(int order, site where)
+// The ordering as it stands once any mutant has weakened it.
+int effective(int order, site where)
 {
-    RL_ASSERT(order != __ATOMIC_SEQ_CST && order != __ATOMIC_CONSUME);
-    return (order == __ATOMIC_ACQUIRE || order == __ATOMIC_ACQ_REL) &&
-           mutant_keeps(strength::acquire, where);
+    RL_ASSERT(order != __ATOMIC_CONSUME);
+    if (order == __ATOMIC_SEQ_CST)
+        return mutant_keeps(strength::seq_cst, where) ? order : __ATOMIC_ACQ_REL;
+    bool acquires = (order == __ATOMIC_ACQUIRE || order == __ATOMIC_ACQ_REL) &&
+                    mutant_keeps(strength::acquire, where);
+    bool releases = (order == __ATOMIC_RELEASE || order == __ATOMIC_ACQ_REL) &&
+                    mutant_keeps(strength::release, where);
+    if (acquires)
+        return releases ? __ATOMIC_ACQ_REL : __ATOMIC_ACQUIRE;
+    return releases ? __ATOMIC_RELEASE : __ATOMIC_RELAXED;
 }
 
-bool releases(int order, site where)
+// These three return a place in the object's history.
+
+unsigned load_from(rl::atomic_data *history, int order)
 {
-    RL_ASSERT(order != __ATOMIC_SEQ_CST);
-    return (order == __ATOMIC_RELEASE || order == __ATOMIC_ACQ_REL) &&
-           mutant_keeps(strength::release, where);
+    if (order == __ATOMIC_SEQ_CST)
+        return running_thread().atomic_load_seq_cst(history);
+    return order == __ATOMIC_RELAXED ? running_thread().atomic_load_relaxed(history)
+                                     : running_thread().atomic_load_acquire(history);
+}
+
+unsigned store_to(rl::atomic_data_impl<most_threads> *history, int order)
+{
+    if (order == __ATOMIC_SEQ_CST)
+        return running_thread().atomic_store_seq_cst(history);
+    if (order != __ATOMIC_RELAXED)
+        return running_thread().atomic_store_release(history);
+    unsigned index = running_thread().atomic_store_relaxed(history);
+    // Relacy lets a relaxed store carry on its thread's release sequence. C++20 withdrew that.
+    std::fill_n(history->history_[index].acq_rel_order_, most_threads, 0);
+    return index;
+}
+
+unsigned update_in(rl::atomic_data *history, int order)
+{
+    bool unseen = false;
+    switch (order) {
+    case __ATOMIC_RELAXED:
+        return running_thread().atomic_rmw_relaxed(history, unseen);
+    case __ATOMIC_ACQUIRE:
+        return running_thread().atomic_rmw_acquire(history, unseen);
+    case __ATOMIC_RELEASE:
+        return running_thread().atomic_rmw_release(history, unseen);
+    case __ATOMIC_ACQ_REL:
+        return running_thread().atomic_rmw_acq_rel(history, unseen);
+    default:
+        return running_thread().atomic_rmw_seq_cst(history, unseen);
+    }
 }
 
 void replace(void *object, size_t size, uint64_t value, int order, site where)
 {
     atomic_object &atomic = atomic_at(object, size, where);
-    using thread = rl::thread_info_base;
-    constexpr unsigned (thread::*by_strength[2][2])(rl::atomic_data *, bool &) = {
-        {&thread::atomic_rmw_relaxed, &thread::atomic_rmw_release},
-        {&thread::atomic_rmw_acquire, &thread::atomic_rmw_acq_rel}};
-    auto update = by_strength[acquires(order, where)][releases(order, where)];
-    bool unseen = false;
-    record_store(atomic, (running_thread().*update)(&atomic.history, unseen), object, size, value);
+    record_store(atomic, update_in(&atomic.history, effective(order, where)), object, size, value);
     log_step({"update", object, bits_at(object, size)}, where);
 }
 
@@ -134,9 +168,7 @@ uint64_t checker_load(const void *object, size_t size, int order, site site)
 {
     maybe_switch_threads();
     atomic_object &atomic = atomic_at(object, size, site);
-    unsigned index = acquires(order, site) ? running_thread().atomic_load_acquire(&atomic.history)
-                                           : running_thread().atomic_load_relaxed(&atomic.history);
-    uint64_t value = atomic.values[index];
+    uint64_t value = atomic.values[load_from(&atomic.history, effective(order, site))];
     log_step({value == bits_at(object, size) ? "load" : "stale load", object, value}, site);
     return value;
 }
@@ -145,13 +177,7 @@ void checker_store(void *object, size_t size, uint64_t value, int order, site si
 {
     maybe_switch_threads();
     atomic_object &atomic = atomic_at(object, size, site);
-    bool release = releases(order, site);
-    unsigned index = release ? running_thread().atomic_store_release(&atomic.history)
-                             : running_thread().atomic_store_relaxed(&atomic.history);
-    // Relacy lets a relaxed store carry on its thread's release sequence. C++20 withdrew that.
-    if (!release)
-        std::fill_n(atomic.history.history_[index].acq_rel_order_, most_threads, 0);
-    record_store(atomic, index, object, size, value);
+    record_store(atomic, store_to(&atomic.history, effective(order, site)), object, size, value);
     log_step({"store", object, value}, site);
 }
 

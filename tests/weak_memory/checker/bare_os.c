@@ -1,5 +1,5 @@
-/* The parts of src/os/ that have no bearing on ordering: a machine with two CPUs, on which nothing
- * forks and every file is /dev/null. */
+/* The parts of src/os/ that have no bearing on ordering: a machine with two CPUs, on which
+ * every file is /dev/null. */
 #include "models/model.h"
 
 #include <errno.h>
@@ -90,11 +90,6 @@ uint32_t os_thread_number(void)
 bool os_watch_forks(void)
 {
     return true;
-}
-
-unsigned os_process_generation(void)
-{
-    return 0;
 }
 
 // NOLINTEND(misc-unused-parameters)

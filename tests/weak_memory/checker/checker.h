@@ -19,6 +19,8 @@ struct site {
 
 /* threads.cpp */
 
+/* Each run starts with these variables as they are now, so that it depends on no run before it. */
+void checker_restore_each_run(void *begin, void *end);
 /* Calls `entry(arg)` under that many schedules. Returns NULL, or what went wrong. */
 const char *checker_explore(void *(*entry)(void *), void *arg, uint64_t schedules, bool explain);
 void checker_fail(const char *why, struct site site);
@@ -56,9 +58,7 @@ void checker_heavy_fence(struct site site);
 
 /* memory.cpp */
 
-void *checker_allocate(size_t size);
-/* Has the next allocation start at a multiple of that. */
-void checker_align_heap(size_t alignment);
+void *checker_allocate(size_t size, size_t alignment, int fill);
 size_t checker_size_of(const void *memory);
 void checker_free(void *memory);
 

@@ -11,10 +11,9 @@ UNCHECKED const char *os_trusted_setting(const char *name)
     return traces_asked_for ? name : NULL;
 }
 
-void model_ask_for_traces(bool asked)
+void model_ask_for_traces(void)
 {
-    traces_asked_for = asked;
-    store_relaxed(&traced_pool_count, 0);
+    traces_asked_for = true;
 }
 
 void model_exit(void)

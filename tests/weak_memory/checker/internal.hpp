@@ -23,7 +23,7 @@
 
 #pragma GCC visibility push(hidden)
 
-constexpr rl::thread_id_t most_threads = 3;
+constexpr rl::thread_id_t most_threads = 4;
 
 inline rl::thread_info_base &running_thread()
 {
@@ -58,6 +58,7 @@ atomic_object *&memory_atomic_at(const void *object, size_t size, site where);
 enum class strength {
     acquire,
     release,
+    seq_cst,
     light_fence,
     heavy_fence
 };

@@ -4,15 +4,25 @@
 
 #include <cinttypes>
 #include <dlfcn.h>
+#include <utility>
 
 namespace
 {
 
 constexpr size_t word_size = 8;
 
+// Most of a chunk of pages is never touched, so allocating and freeing visit only words that are.
+struct allocation {
+    size_t size;
+    bool freed;
+    rl::var_data_impl<most_threads> untouched_words;
+    struct word *touched_words;
+};
+
 struct word {
     uintptr_t number;
-    bool freed;
+    struct allocation *allocation; // if it is on the heap
+    word *next_in_allocation;
     bool split; // until then the first byte's accesses stand for all
     std::array<atomic_object *, word_size> atomics;
     std::array<rl::var_data_impl<most_threads>, word_size> accesses;
@@ -26,9 +36,16 @@ std::array<uint32_t, 2 * most_words> entries;
 uint32_t words_used;
 
 constexpr size_t heap_alignment = 128;
-alignas(heap_alignment) std::array<char, 1 << 18> heap;
-std::array<size_t, heap.size() / heap_alignment> block_sizes;
-size_t heap_used, blocks_live;
+alignas(heap_alignment) std::array<char, 1 << 20> heap;
+std::array<allocation *, heap.size() / heap_alignment> allocation_of_line;
+std::array<allocation, 256> allocations; // NOLINT(cert-err58-cpp): as above
+size_t heap_used, allocations_made, allocations_live;
+
+allocation *allocation_at(uintptr_t address)
+{
+    size_t offset = address - reinterpret_cast<uintptr_t>(heap.data());
+    return offset < heap_used ? allocation_of_line[offset / heap_alignment] : nullptr;
+}
 
 word &word_numbered(uintptr_t number)
 {
@@ -43,15 +60,20 @@ word &word_numbered(uintptr_t number)
     entry_of_word[words_used] = static_cast<uint32_t>(at);
     word &fresh = words[words_used++];
     fresh.number = number;
-    fresh.freed = fresh.split = false;
+    fresh.split = false;
     fresh.atomics = {};
     fresh.accesses[0] = {};
+    fresh.allocation = allocation_at(number * word_size);
+    if (fresh.allocation) {
+        fresh.accesses[0] = fresh.allocation->untouched_words;
+        fresh.next_in_allocation = std::exchange(fresh.allocation->touched_words, &fresh);
+    }
     return fresh;
 }
 
 rl::test_result_e access_word(word &target, size_t begin, size_t end, bool writes)
 {
-    if (target.freed)
+    if (target.allocation && target.allocation->freed)
         return rl::test_result_access_to_freed_memory;
     if (writes)
         std::fill(target.atomics.begin() + begin, target.atomics.begin() + end, nullptr);
@@ -81,11 +103,8 @@ rl::test_result_e access_range(const void *memory, size_t size, bool writes)
     return result;
 }
 
-void access_plainly(const void *memory, size_t size, bool writes, const void *caller)
+void report(rl::test_result_e result, const void *memory, bool writes, const void *caller)
 {
-    if (!is_checked(reinterpret_cast<uintptr_t>(memory)))
-        return;
-    rl::test_result_e result = access_range(memory, size, writes);
     if (result == rl::test_result_success)
         return;
     Dl_info object{};
@@ -97,6 +116,12 @@ void access_plainly(const void *memory, size_t size, bool writes, const void *ca
     rl::ctx().fail_test(text.data(), result, RL_INFO);
 }
 
+void access_plainly(const void *memory, size_t size, bool writes, const void *caller)
+{
+    if (is_checked(reinterpret_cast<uintptr_t>(memory)))
+        report(access_range(memory, size, writes), memory, writes, caller);
+}
+
 } // namespace
 
 #define READ(memory, size) access_plainly(memory, size, false, __builtin_return_address(0))
@@ -105,12 +130,12 @@ void access_plainly(const void *memory, size_t size, bool writes, const void *ca
 void memory_begin_run()
 {
     words_used = 0;
-    heap_used = blocks_live = 0;
+    heap_used = allocations_made = allocations_live = 0;
 }
 
 void memory_check_for_leaks()
 {
-    RL_ASSERT_IMPL(blocks_live == 0, rl::test_result_memory_leak, "", RL_INFO);
+    RL_ASSERT_IMPL(allocations_live == 0, rl::test_result_memory_leak, "", RL_INFO);
 }
 
 atomic_object *&memory_atomic_at(const void *object, size_t size, site where)
@@ -123,36 +148,38 @@ atomic_object *&memory_atomic_at(const void *object, size_t size, site where)
     return target.atomics[begin];
 }
 
-void *checker_allocate(size_t size)
+void *checker_allocate(size_t size, size_t alignment, int fill)
 {
-    RL_ASSERT(size < heap.size() - heap_used);
-    char *memory = &heap[heap_used];
-    block_sizes[heap_used / heap_alignment] = size;
-    heap_used += (size / heap_alignment + 1) * heap_alignment;
-    blocks_live++;
-    WRITE(memory, size);
-    return memset(memory, 0xA5, size);
-}
-
-void checker_align_heap(size_t alignment)
-{
+    size_t first_line = heap_used / heap_alignment;
     heap_used += -reinterpret_cast<uintptr_t>(heap.data() + heap_used) % alignment;
-    RL_ASSERT(heap_used < heap.size());
+    char *memory = heap.data() + heap_used;
+    heap_used += (size / heap_alignment + 1) * heap_alignment;
+    RL_ASSERT(heap_used <= heap.size() && allocations_made < allocations.size());
+
+    allocation &fresh = allocations[allocations_made++];
+    fresh = {size, false, {}, nullptr};
+    fresh.untouched_words.store(running_thread());
+    std::fill(allocation_of_line.begin() + first_line,
+              allocation_of_line.begin() + heap_used / heap_alignment, &fresh);
+    allocations_live++;
+    return memset(memory, fill, size);
 }
 
 size_t checker_size_of(const void *memory)
 {
-    auto offset = static_cast<size_t>(static_cast<const char *>(memory) - heap.data());
-    return block_sizes[offset / heap_alignment];
+    return allocation_at(reinterpret_cast<uintptr_t>(memory))->size;
 }
 
 void checker_free(void *memory)
 {
-    size_t size = checker_size_of(memory);
-    WRITE(memory, size);
-    for (size_t offset = 0; offset < size; offset += word_size)
-        word_numbered((reinterpret_cast<uintptr_t>(memory) + offset) / word_size).freed = true;
-    blocks_live--;
+    WRITE(memory, word_size);
+    allocation *freed = allocation_at(reinterpret_cast<uintptr_t>(memory));
+    for (word *touched = freed->touched_words; touched; touched = touched->next_in_allocation)
+        report(access_word(*touched, 0, word_size, true),
+               reinterpret_cast<void *>(touched->number * word_size), true,
+               __builtin_return_address(0));
+    freed->freed = true;
+    allocations_live--;
 }
 
 #define HOOK(name, access, size)           \

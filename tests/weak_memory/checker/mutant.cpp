@@ -13,11 +13,11 @@ struct mutant {
     bool chosen;
 };
 
-std::array<mutant, 1024> mutants_met; // open addressing
+std::array<mutant, 4096> mutants_met; // open addressing
 
 bool meet(strength kind, site where)
 {
-    constexpr std::array kinds{"acquire", "release", "light", "heavy"};
+    constexpr std::array kinds{"acquire", "release", "seq_cst", "light", "heavy"};
     std::array<char, 4096> name{};
     snprintf(name.data(), name.size(), "%s:%u %s", where.file, where.line,
              kinds[static_cast<size_t>(kind)]);

@@ -7,28 +7,27 @@
 #include <stdlib.h>
 #include <string.h>
 
-static int64_t now, stopwatch;
-static bool heavy_fence_forbidden, heavy_fence_refused;
+enum {
+    GARBAGE = 0xA5
+};
 
-static UNCHECKED void boot(void)
-{
-    now = stopwatch = BOBBIN_MS(1);
-    heavy_fence_forbidden = heavy_fence_refused = false;
-}
+static int64_t now = BOBBIN_MS(1), stopwatch = BOBBIN_MS(1);
+static bool heavy_fence_forbidden, heavy_fence_refused;
+static unsigned generation;
 
 void *os_allocate(size_t size)
 {
-    return checker_allocate(size);
+    return checker_allocate(size, 1, GARBAGE);
 }
 
 void *os_allocate_lines(size_t size)
 {
-    return memset(checker_allocate(size), 0, size);
+    return checker_allocate(size, LINE_SIZE, 0);
 }
 
 void *os_reallocate(void *memory, size_t size)
 {
-    void *moved = checker_allocate(size);
+    void *moved = os_allocate(size);
     if (memory)
         memcpy(moved, memory, size < checker_size_of(memory) ? size : checker_size_of(memory));
     os_free(memory);
@@ -43,8 +42,7 @@ void os_free(void *memory)
 
 void *os_pages_map(size_t size)
 {
-    checker_align_heap(OS_PAGE_SIZE);
-    return os_allocate_lines(size);
+    return checker_allocate(size, OS_PAGE_SIZE, 0);
 }
 
 void os_pages_unmap(void *pages, size_t size)
@@ -56,7 +54,7 @@ void os_pages_unmap(void *pages, size_t size)
 /* As a write, it races with any use that is not ordered against it. */
 void os_pages_discard(void *pages, size_t size)
 {
-    memset(pages, 0xA5, size);
+    memset(pages, GARBAGE, size);
 }
 
 UNCHECKED int64_t os_now(void)
@@ -111,6 +109,16 @@ bool os_heavy_fence(void)
         return false;
     checker_heavy_fence(THIS_SITE);
     return true;
+}
+
+UNCHECKED void model_become_forked_child(void)
+{
+    generation++;
+}
+
+UNCHECKED unsigned os_process_generation(void)
+{
+    return generation;
 }
 
 struct thread {
@@ -169,11 +177,6 @@ void os_thread_join(os_thread thread)
     checker_join((unsigned)thread);
 }
 
-void os_yield(void)
-{
-    checker_yield();
-}
-
 void os_nap(int64_t duration)
 {
     (void)duration;
@@ -194,13 +197,16 @@ static void *call_body(void *body)
 
 static void *run_once(void *body)
 {
-    boot();
     return thread_main(thread_new(call_body, body));
 }
+
+/* The linker's names for the two ends of the program's variables. */
+extern char data_start[], end[];
 
 void model_run(const char *name, void (*body)(void), unsigned schedules, const char *fault)
 {
     uint64_t scaled = schedules * setting_number("BOBBIN_MODEL_PERCENT", 100) / 100;
+    checker_restore_each_run(data_start, end);
     const char *found = checker_explore(run_once, &body, scaled ? scaled : 1, !fault);
     if (found && fault ? strcmp(found, fault) == 0 : found == fault)
         return;

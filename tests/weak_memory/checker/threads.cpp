@@ -76,11 +76,16 @@ void *thread_main(void *subject)
 
 model_thread first_thread;
 
+void *variables;
+size_t variables_size;
+std::array<char, 1 << 16> first_values;
+
 struct model : rl::test_suite<model, 1> {
     static constexpr rl::thread_id_t dynamic_thread_count = most_threads - 1;
 
     static void before()
     {
+        memcpy(variables, first_values.data(), variables_size);
         threads = {first_thread};
         fibers = {};
         threads_started = 1;
@@ -108,6 +113,15 @@ struct model : rl::test_suite<model, 1> {
 
 } // namespace
 
+void checker_restore_each_run(void *begin, void *end)
+{
+    variables = begin;
+    variables_size = static_cast<size_t>(static_cast<char *>(end) - static_cast<char *>(begin));
+    if (variables_size > first_values.size())
+        abort();
+    memcpy(first_values.data(), variables, variables_size);
+}
+
 const char *checker_explore(void *(*entry)(void *), void *arg, uint64_t schedules, bool explain)
 {
     dl_iterate_phdr(find_native_storage, nullptr);
@@ -125,6 +139,7 @@ const char *checker_explore(void *(*entry)(void *), void *arg, uint64_t schedule
     params.output_stream = &report;
     bool passed = rl::simulate<model>(params);
     model_is_running = false;
+    memcpy(variables, first_values.data(), variables_size);
     if (!passed && explain)
         std::cerr << report.str();
     return passed ? nullptr : rl::test_result_str(params.test_result);

@@ -15,7 +15,6 @@ static void *register_and_look(void *registered)
 MODEL(handler_is_in_place_whoever_registered_it, 2000)
 {
     ATOMIC(bool) registered = false;
-    store_relaxed(&handlers, 0);
     os_thread other = model_start(register_and_look, &registered);
     register_and_look(&registered);
     os_thread_join(other);

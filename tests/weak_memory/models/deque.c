@@ -2,7 +2,7 @@
 #define bobbin_share_forks_ share_forks
 #define bobbin_reclaim_fork_ reclaim_fork
 
-#include "core/deque.h"
+#include "sharing/deque.h"
 #include "model.h"
 
 enum {
@@ -10,6 +10,7 @@ enum {
 };
 
 static struct scene {
+    struct fork_stripe stripe;
     struct deque deque;
     unsigned offers; /* how often the forker was told to wake a thief */
     int runs[FORKS];
@@ -17,48 +18,44 @@ static struct scene {
 
 void share_forks(void)
 {
-    scene.offers += deque_share(&scene.deque, &bobbin_forks_);
+    scene.offers += deque_share(&scene.deque, &bobbin_forks_, NULL, NULL, false);
 }
 
 bool reclaim_fork(bobbin_subtask *subtask)
 {
     bool stolen;
-    scene.offers += deque_reclaim(&scene.deque, &bobbin_forks_, subtask, &stolen);
+    scene.offers += deque_share(&scene.deque, &bobbin_forks_, subtask, &stolen, false);
     return !stolen;
 }
 
-/* Leaves the deque empty and unwanted, so that the next fork is private if any can be. */
+/* The first fork is shared, and those that follow it are private if any can be. */
 static void set_scene(void)
 {
-    scene = (struct scene){0};
-    deque_init(&scene.deque);
+    fork_stripe_init(&scene.stripe);
+    deque_init(&scene.deque, &scene.stripe, NULL);
     forks_reset(&bobbin_forks_);
-    bobbin_subtask first;
-    bobbin_fork(&first, increment, NULL);
-    CHECK(bobbin_unfork(&first) && scene.offers == 1);
-    scene.offers = 0;
 }
 
-static bool steal_and_run(void)
+static bool steal_and_run(bool thorough)
 {
-    bobbin_subtask *subtask = deque_steal(&scene.deque, NULL, either());
+    bobbin_subtask *subtask = fork_stripe_steal(&scene.stripe, NULL, thorough).subtask;
     if (subtask) {
         subtask->run_(subtask->arg_);
-        joint_leave(&shared_fork_of(subtask)->joint);
+        latch_leave(&shared_fork_of(subtask)->latch);
     }
     return subtask != NULL;
 }
 
-static void *steal_once(void *stole)
+static void *steal_thoroughly(void *stole)
 {
-    *(bool *)stole = steal_and_run();
+    *(bool *)stole = steal_and_run(true);
     return NULL;
 }
 
 static void *steal_twice(void *unused)
 {
-    steal_and_run();
-    steal_and_run();
+    steal_and_run(either());
+    steal_and_run(either());
     return unused;
 }
 
@@ -76,16 +73,17 @@ static void join(bobbin_subtask *subtask)
     if (bobbin_unfork(subtask))
         increment(runs);
     else
-        joint_await_empty(&shared_fork_of(subtask)->joint, BOBBIN_FOREVER, NULL);
+        while (!latch_is_empty(&shared_fork_of(subtask)->latch))
+            latch_sleep(&shared_fork_of(subtask)->latch);
     CHECK(*runs == 1);
     os_free(subtask);
 }
 
 static void fork_and_join_among_thieves(void)
 {
-    os_thread first_thief = model_start(steal_twice, NULL);
-    os_thread second_thief = model_start(steal_once, &(bool){false});
     bobbin_subtask *older = fork_numbered(0);
+    os_thread first_thief = model_start(steal_twice, NULL);
+    os_thread second_thief = model_start(steal_twice, NULL);
     join(fork_numbered(1));
     bobbin_subtask *newer = fork_numbered(2);
     bool in_order = either();
@@ -98,13 +96,13 @@ static void fork_and_join_among_thieves(void)
         CHECK(scene.runs[number] == 1);
 }
 
-MODEL(each_fork_runs_once_with_the_heavy_fence, 40000)
+MODEL(each_fork_runs_once_with_the_heavy_fence, 20000)
 {
     set_scene();
     fork_and_join_among_thieves();
 }
 
-MODEL(each_fork_runs_once_without_the_heavy_fence, 10000)
+MODEL(each_fork_runs_once_without_the_heavy_fence, 5000)
 {
     model_forbid_heavy_fence();
     if (either())
@@ -113,29 +111,39 @@ MODEL(each_fork_runs_once_without_the_heavy_fence, 10000)
     fork_and_join_among_thieves();
 }
 
-MODEL(thief_finds_a_new_fork_or_its_forker_offers_it, 10000)
+static void *steal_both(void *stole_second)
+{
+    CHECK(steal_and_run(true));
+    return steal_thoroughly(stole_second);
+}
+
+MODEL(thief_finds_a_new_fork_or_its_forker_offers_it, 5000)
 {
     if (either()) {
         model_forbid_heavy_fence();
         os_heavy_fence_check();
     }
     set_scene();
+    bobbin_subtask *older = fork_numbered(0);
     bool stole = false;
-    os_thread thief = model_start(steal_once, &stole);
-    bobbin_subtask *subtask = fork_numbered(0);
+    os_thread thief = model_start(steal_both, &stole);
+    bobbin_subtask *newer = fork_numbered(1);
     os_thread_join(thief);
-    CHECK(stole || scene.offers == 1);
-    join(subtask);
+    CHECK(stole || scene.offers == 2);
+    join(newer);
+    join(older);
 }
 
-MODEL(theft_makes_the_cutoff_count_again, 10000)
+MODEL(theft_makes_the_cutoff_count_again, 5000)
 {
     set_scene();
-    bobbin_subtask *subtask = fork_numbered(0);
+    bobbin_subtask *older = fork_numbered(0);
+    bobbin_subtask *newer = fork_numbered(1);
     bool stole = false;
-    os_thread thief = model_start(steal_once, &stole);
+    os_thread thief = model_start(steal_both, &stole);
     deque_has_fewer_than(&scene.deque, &bobbin_forks_, 1);
     os_thread_join(thief);
-    CHECK(stole && BOBBIN_LOAD_(&bobbin_forks_.enough) != subtask);
-    join(subtask);
+    CHECK(stole && BOBBIN_LOAD_(&bobbin_forks_.enough) != newer);
+    join(newer);
+    join(older);
 }

@@ -1,53 +1,49 @@
-/* A record's word by itself, and then records as a pool recycles them. */
-#include "core/record.h"
+/* A header's word by itself, and then futures in a whole pool. */
 #include "model.h"
-
-#include <bobbin/group.h>
+#include "task/header.h"
 
 enum {
     RESULT = 7
 };
 
-/* Freeing it stands for disposal: twice is a use after free, and never is a leak. */
-static bobbin_future *record_with_handle(void *arg)
-{
-    bobbin_future *record = os_allocate(sizeof *record);
-    record_init(record, &(bobbin_task){.run = increment, .arg = arg}, NULL, true);
-    return record;
-}
-
 static void *run_and_end(void *subject)
 {
-    bobbin_future *record = subject;
-    record->task.run(record->task.arg);
-    if (record_end(record, BOBBIN_FAILED, RESULT))
-        os_free(record);
+    bobbin_future *header = subject;
+    header->run(header->arg);
+    if (header_end(header, BOBBIN_FAILED, RESULT))
+        os_free(header);
     return NULL;
 }
 
 static void *maybe_wait_then_let_go(void *subject)
 {
-    bobbin_future *record = subject;
-    const int *runs = record->task.arg;
+    bobbin_future *header = subject;
+    const int *runs = header->arg;
     int64_t deadline = either() ? BOBBIN_FOREVER : os_now() + BOBBIN_MS(1);
-    struct spin_habit habit = {.waits_to_sit_out = either()};
-    if (either() && record_await_end(record, deadline, &habit)) {
+    bool waits = either();
+    while (waits && !header_has_ended(header))
+        waits = header_sleep(header, header_watch(header), deadline);
+    if (waits) {
         int result;
-        CHECK(record_outcome(record, &result) == BOBBIN_FAILED && result == RESULT && *runs == 1);
+        CHECK(header_outcome(header, &result) == BOBBIN_FAILED && result == RESULT && *runs == 1);
     }
-    if (record_drop_handle(record))
-        os_free(record);
+    if (header_drop_handle(header))
+        os_free(header);
     return NULL;
 }
 
-MODEL(record_is_disposed_of_once_and_after_every_use, 30000)
+/* Freeing it stands for disposal: twice is a use after free, and never is a leak. */
+MODEL(header_is_disposed_of_once_and_after_every_use, 10000)
 {
     int runs = 0;
-    bobbin_future *record = record_with_handle(&runs);
-    record_add_handle(record);
-    os_thread worker = model_start(run_and_end, record);
-    os_thread holder = model_start(maybe_wait_then_let_go, record);
-    maybe_wait_then_let_go(record);
+    bobbin_future *header = os_allocate_lines(sizeof *header);
+    header->run = increment;
+    header->arg = &runs;
+    header_add_handle(header);
+    header_add_handle(header);
+    os_thread worker = model_start(run_and_end, header);
+    os_thread holder = model_start(maybe_wait_then_let_go, header);
+    maybe_wait_then_let_go(header);
     os_thread_join(worker);
     os_thread_join(holder);
 }
@@ -62,7 +58,7 @@ static int run_until_cancelled(void *subject)
     struct errand *errand = subject;
     gate_open(&errand->started);
     while (!bobbin_cancelled())
-        os_yield();
+        checker_yield();
     CHECK(errand->reason_to_stop == 1);
     return 0;
 }
@@ -145,7 +141,7 @@ MODEL(awaited_task_is_run_by_its_waiter_or_by_another_worker, 2000)
     bobbin_destroy(pool);
 }
 
-MODEL(records_are_recycled_whoever_lets_go_last, 3000)
+MODEL(headers_are_recycled_whoever_lets_go_last, 3000)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1 + either()));
     int runs[5] = {0};

@@ -1,34 +1,10 @@
-/* The idle protocol of src/sched/README.md, in a whole pool. A worker that waits for work has no
+/* The idle protocol of workers/idle.h, in a whole pool. A worker that waits for work has no
  * timeout, unless a model gives it one, so a lost wake-up is a deadlock. */
 #include "model.h"
 
-static int pass_gate(void *gate)
-{
-    gate_pass(gate);
-    return 0;
-}
-
-static int open_gate(void *gate)
-{
-    gate_open(gate);
-    return 0;
-}
-
-/* Its workers are anywhere between starting, spinning and sleeping. */
-static bobbin_pool *warm_pool(bobbin_config config)
-{
-    bobbin_pool *pool = pool_from(config);
-    CHECK(bobbin_prestart(pool, config.core_threads) == BOBBIN_OK);
-    for (unsigned rounds = checker_choose(3); rounds != 0; rounds--)
-        CHECK(bobbin_invoke(pool, increment, &(int){0}, NULL) == BOBBIN_OK);
-    return pool;
-}
-
 MODEL(no_task_is_stranded_behind_one_that_waits_for_it, 6000)
 {
-    bobbin_config config = bobbin_config_fixed(2);
-    config.order = (bobbin_order)checker_choose(BOBBIN_PRIORITY + 1);
-    bobbin_pool *pool = warm_pool(config);
+    bobbin_pool *pool = warm_pool(in_any_of_the_orders(bobbin_config_fixed(2)));
     os_word gate = 0;
     bobbin_future *waiter = submitted(pool, (bobbin_task){.run = pass_gate, .arg = &gate});
     CHECK(bobbin_execute(pool, open_gate, &gate) == BOBBIN_OK);
@@ -107,7 +83,7 @@ MODEL(displaced_task_is_either_run_or_dropped, 2000)
 {
     bobbin_config config = bobbin_config_fixed(1 + either());
     config.queue_capacity = 2;
-    config.order = (bobbin_order)checker_choose(BOBBIN_PRIORITY + 1);
+    config = in_any_of_the_orders(config);
     config.policy = BOBBIN_POLICY_DISCARD_OLDEST;
     bobbin_pool *pool = warm_pool(config);
     int calls[6] = {0};

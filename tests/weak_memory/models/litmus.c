@@ -120,3 +120,54 @@ MODEL(a_heavy_fence_pairs_with_a_light_one, 1000)
 {
     one_side_sees_the_other(true);
 }
+
+static void *store_then_load_in_order(void *subject)
+{
+    struct standoff *standoff = subject;
+    store_seq_cst(&standoff->second, 1);
+    standoff->other_saw = load_seq_cst(&standoff->first);
+    return NULL;
+}
+
+static void one_side_sees_the_other_in_order(bool store_is_weak, bool load_is_weak)
+{
+    struct standoff standoff = {0};
+    os_thread other = model_start(store_then_load_in_order, &standoff);
+    if (store_is_weak)
+        add_acq_rel(&standoff.first, 1);
+    else
+        add_seq_cst(&standoff.first, 1);
+    bool saw = load_is_weak ? load_acquire(&standoff.second) : load_seq_cst(&standoff.second);
+    os_thread_join(other);
+    CHECK(saw || standoff.other_saw);
+}
+
+FAULTY_MODEL(finds_a_write_that_is_not_sequentially_consistent, 1000, "USER ASSERT FAILED")
+{
+    one_side_sees_the_other_in_order(true, false);
+}
+
+FAULTY_MODEL(finds_a_read_that_is_not_sequentially_consistent, 1000, "USER ASSERT FAILED")
+{
+    one_side_sees_the_other_in_order(false, true);
+}
+
+MODEL(sequentially_consistent_sides_see_each_other, 1000)
+{
+    one_side_sees_the_other_in_order(false, false);
+}
+
+static void *read_number(void *number)
+{
+    CHECK(*(int *)number == 0);
+    return NULL;
+}
+
+FAULTY_MODEL(finds_a_free_that_races_a_use, 1, "DATA RACE")
+{
+    int *numbers = os_allocate_lines(8 * sizeof *numbers);
+    model_start(read_number, &numbers[7]);
+    for (int turn = 0; turn < 100; turn++)
+        checker_yield();
+    os_free(numbers);
+}

@@ -7,6 +7,7 @@
 #include "os/os.h"
 #include "support/test.h"
 
+#include <bobbin/group.h>
 #include <bobbin/task.h>
 
 #define CHECK(condition) ((condition) ? (void)0 : checker_fail(#condition, THIS_SITE))
@@ -27,16 +28,16 @@ void model_run(const char *name, void (*body)(void), unsigned schedules, const c
 
 #define MODEL(name, schedules) FAULTY_MODEL(name, schedules, NULL)
 
-/* There can be three threads in all, a pool's included. */
+/* There can be four threads in all, a pool's included. */
 os_thread model_start(void *(*entry)(void *), void *arg);
 
 /* Runs the library's destructor, as exit() would. */
 void model_exit(void);
-/* Whether BOBBIN_TRACE is set. A model that sets it must unset it. */
-void model_ask_for_traces(bool asked);
 
-/* For the rest of the run. */
+/* These hold for the rest of the run. The first sets BOBBIN_TRACE. */
+void model_ask_for_traces(void);
 void model_forbid_heavy_fence(void);
+void model_become_forked_child(void);
 
 static inline bool either(void)
 {
@@ -54,6 +55,13 @@ static inline void gate_pass(os_word *gate)
 {
     while (!load_relaxed(gate))
         os_wait(gate, 0, BOBBIN_FOREVER);
+}
+
+/* Lets other threads get a random way ahead. */
+static inline void dawdle(void)
+{
+    for (unsigned turns = (1U << checker_choose(7)) - 1; turns != 0; turns--)
+        checker_yield();
 }
 
 static inline bobbin_pool *pool_from(bobbin_config config)
@@ -83,6 +91,38 @@ static inline int increment(void *counter)
 {
     ++*(int *)counter;
     return 0;
+}
+
+/* Tasks whose argument is a gate. */
+static inline int pass_gate(void *gate)
+{
+    gate_pass(gate);
+    return 0;
+}
+
+static inline int open_gate(void *gate)
+{
+    gate_open(gate);
+    return 0;
+}
+
+static inline bobbin_config in_any_of_the_orders(bobbin_config config)
+{
+    const bobbin_order orders[] = {BOBBIN_FIFO,      BOBBIN_ANY_ORDER, BOBBIN_FIFO,
+                                   BOBBIN_ANY_ORDER, BOBBIN_LIFO,      BOBBIN_PRIORITY};
+    config.order = orders[checker_choose(COUNT_OF(orders))];
+    return config;
+}
+
+/* Its workers are anywhere between starting, spinning and sleeping. */
+static inline bobbin_pool *warm_pool(bobbin_config config)
+{
+    bobbin_pool *pool = pool_from(config);
+    CHECK(bobbin_prestart(pool, config.core_threads) == BOBBIN_OK);
+    for (unsigned rounds = checker_choose(3); rounds != 0; rounds--)
+        CHECK(bobbin_invoke(pool, increment, &(int){0}, NULL) == BOBBIN_OK);
+    dawdle();
+    return pool;
 }
 
 #endif

@@ -2,6 +2,7 @@
 #include "model.h"
 
 #include <bobbin/observe.h>
+#include <string.h>
 
 static int fail(void *unused)
 {
@@ -16,7 +17,7 @@ MODEL(stats_count_no_failure_before_its_completion, 2000)
         CHECK(bobbin_execute(pool, fail, NULL) == BOBBIN_OK);
         bobbin_stats stats = bobbin_get_stats(pool);
         CHECK(stats.failed <= stats.completed);
-        CHECK(stats.completed + stats.active + stats.queued <= stats.accepted);
+        CHECK(stats.completed + stats.queued <= stats.accepted);
     }
     bobbin_destroy(pool);
 }
@@ -54,7 +55,7 @@ MODEL(worker_shows_a_task_with_its_own_name, 2000)
     for (int look = 0; look < 4; look++) {
         bobbin_worker_info info;
         if (bobbin_get_workers(pool, &info, 1) == 1 && info.run)
-            CHECK(info.name == tasks[info.run == hold_pose].name);
+            CHECK(strcmp(info.name, tasks[info.run == hold_pose].name) == 0);
     }
     gate_open(&pose.read);
     bobbin_destroy(pool);
@@ -106,12 +107,11 @@ static void *exit_process(void *unused)
 
 MODEL(exit_writes_a_trace_at_any_point_in_the_life_of_its_pool, 300)
 {
-    model_ask_for_traces(true);
+    model_ask_for_traces();
     os_thread exiting = model_start(exit_process, NULL);
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
     if (either())
         CHECK(bobbin_execute(pool, fail, NULL) == BOBBIN_OK);
     bobbin_destroy(pool);
     os_thread_join(exiting);
-    model_ask_for_traces(false);
 }

@@ -28,12 +28,6 @@ MODEL(tree_of_forks_adds_up, 2000)
     check_in_either_mode(count_leaves, &(int){3}, 8);
 }
 
-static int open_gate(void *gate)
-{
-    gate_open(gate);
-    return 1;
-}
-
 static int wait_for_own_forks(void *unused)
 {
     (void)unused;
@@ -43,7 +37,7 @@ static int wait_for_own_forks(void *unused)
         bobbin_subtask opener;
         bobbin_fork(&opener, open_gate, &gate);
         gate_pass(&gate);
-        opened += bobbin_join(&opener);
+        opened += bobbin_join(&opener) == 0;
     }
     return opened;
 }
@@ -58,7 +52,7 @@ static int visit_range(void *visits, size_t begin, size_t end, unsigned slot)
     CHECK(slot < 2);
     for (size_t index = begin; index < end; index++)
         increment((int *)visits + index);
-    os_yield();
+    checker_yield();
     return 0;
 }
 

@@ -1,57 +1,166 @@
-/* The queue's two ends, over blocks of two slots that the tail reuses behind the head. */
-#include "core/queue.h"
+/* The queue with no pool, over blocks of three entries that are reused behind the head. */
 #include "model.h"
+#include "queue/push.h"
+#include "queue/take.h"
 
 enum {
-    TASKS = 8
+    STRIPES = 3,
+    MOST_TASKS = 16
 };
 
-struct stream {
+static struct scene {
+    struct heap heap;
+    struct heap_stripe heap_stripes[STRIPES];
     struct queue queue;
-    int payloads[TASKS];
-    int taken; /* under the head lock */
-};
+    struct lane lanes[STRIPES];
+    int takes[MOST_TASKS]; /* each task's argument */
+    ATOMIC(int) left;      /* tasks that have yet to leave the queue */
+} scene;
 
-static void push_all(struct stream *stream)
+static void set_scene(bobbin_order order, size_t bound, int tasks)
 {
-    struct queue *queue = &stream->queue;
-    for (int task = 0; task < TASKS; task++) {
-        stream->payloads[task] = task;
-        lock_acquire(&queue->tail_lock);
-        CHECK(queue_reserve(queue));
-        queue_push(queue, &(struct slot){.arg = &stream->payloads[task]});
-        CHECK(queue_length(queue) <= (size_t)task + 1);
-        lock_release(&queue->tail_lock);
-    }
+    heap_init(&scene.heap, scene.heap_stripes, STRIPES);
+    queue_init(&scene.queue, order, &scene.heap, scene.lanes, STRIPES);
+    queue_set_rules(&scene.queue, (struct queue_rules){bound, PASS_ACCEPTED, FLOW_OPEN});
+    store_relaxed(&scene.left, tasks);
 }
 
-static void *take_all_in_order(void *subject)
+static void do_nothing(struct pages *pages)
 {
-    struct stream *stream = subject;
-    for (bool more = true; more;) {
-        struct slot slot;
-        lock_acquire(&stream->queue.head_lock);
-        bool found = queue_take(&stream->queue, &slot);
-        if (found)
-            CHECK(*(int *)slot.arg == stream->taken++);
-        more = stream->taken < TASKS;
-        lock_release(&stream->queue.head_lock);
-        if (!found)
-            os_yield();
+    (void)pages;
+}
+
+static void end_scene(int tasks)
+{
+    for (int task = 0; task < tasks; task++)
+        CHECK(scene.takes[task] == 1);
+    CHECK(queue_length(&scene.queue) == 0);
+    queue_free(&scene.queue);
+    heap_close(&scene.heap, do_nothing);
+}
+
+static bool push(unsigned stripe, enum pass pass, struct entry task)
+{
+    struct reservation reservation = queue_reserve(&scene.queue, stripe, pass, 0);
+    if (reservation.entry)
+        queue_commit(reservation, &task);
+    return reservation.entry != NULL;
+}
+
+static void note_taken(int *takes)
+{
+    increment(takes);
+    sub_relaxed(&scene.left, 1);
+}
+
+static void take_until_none_is_left(unsigned stripe)
+{
+    struct queue *queue = &scene.queue;
+    struct taker taker = {.stripe = stripe};
+    for (const int *last = NULL; load_relaxed(&scene.left) != 0 || taker.holds_lock;) {
+        struct entry task;
+        if (queue_finish_take(queue, &taker, queue_draw(queue, &taker, &task), &task)) {
+            int *takes = entry_arg(&task);
+            CHECK(queue->order != BOBBIN_FIFO || !last || takes > last);
+            last = takes;
+            note_taken(takes);
+        } else if (!queue_refill(queue, &taker)) {
+            taker_let_go(&taker);
+            if (checker_choose(8) == 0)
+                queue_trim(queue);
+            checker_yield();
+        }
     }
+    taker_let_go(&taker);
+}
+
+static void *take_at_own_stripe(void *unused)
+{
+    take_until_none_is_left(checker_self() - 1);
+    return unused;
+}
+
+static void stream_through(bobbin_order order)
+{
+    set_scene(order, 1 + checker_choose(8), 12);
+    os_thread first = model_start(take_at_own_stripe, NULL);
+    os_thread second = model_start(take_at_own_stripe, NULL);
+    for (int task = 0; task < 12; task++) {
+        scene.takes[task] = 0;
+        while (!push(1 + either(), PASS_NONE, (struct entry){.arg = &scene.takes[task]}))
+            checker_yield();
+    }
+    os_thread_join(first);
+    os_thread_join(second);
+    end_scene(12);
+}
+
+MODEL(lane_delivers_in_order_through_reused_blocks, 1000)
+{
+    stream_through(BOBBIN_FIFO);
+}
+
+MODEL(thieves_deliver_each_task_once, 1000)
+{
+    stream_through(BOBBIN_ANY_ORDER);
+}
+
+MODEL(sorted_queue_delivers_each_task_once, 300)
+{
+    stream_through(BOBBIN_LIFO);
+}
+
+static void *push_until_full(void *pushed)
+{
+    unsigned stripe = checker_choose(STRIPES);
+    while (push(stripe, PASS_NONE, (struct entry){.arg = scene.takes}))
+        increment(pushed);
     return NULL;
 }
 
-MODEL(queue_delivers_in_order_through_reused_blocks, 5000)
+MODEL(pushers_fill_the_queue_to_its_bound_and_no_further, 1500)
 {
-    struct stream *stream = os_allocate_lines(sizeof *stream);
-    queue_init(&stream->queue, BOBBIN_FIFO);
-    os_thread first = model_start(take_all_in_order, stream);
-    os_thread second = model_start(take_all_in_order, stream);
-    push_all(stream);
-    os_thread_join(first);
-    os_thread_join(second);
-    CHECK(queue_length(&stream->queue) == 0);
-    queue_trim(&stream->queue);
-    os_free(stream);
+    int bound = 1 + (int)checker_choose(7);
+    int pushed[2] = {0};
+    set_scene(either() ? BOBBIN_FIFO : BOBBIN_ANY_ORDER, (size_t)bound, 0);
+    os_thread other = model_start(push_until_full, &pushed[0]);
+    push_until_full(&pushed[1]);
+    os_thread_join(other);
+    push_until_full(&pushed[1]);
+    CHECK(pushed[0] + pushed[1] == bound);
+
+    struct entry task;
+    for (struct taker taker = {0}; queue_drain(&scene.queue, &taker, &task);)
+        bound--;
+    CHECK(bound == 0);
+    end_scene(0);
+}
+
+static bobbin_future *headers[MOST_TASKS];
+
+static void *claim_most(void *unused)
+{
+    for (int task = MOST_TASKS - 1; task >= 0; task--) {
+        if (checker_choose(4) != 0 && queue_claim(&scene.queue, headers[task], false))
+            note_taken(&scene.takes[task]);
+    }
+    return unused;
+}
+
+MODEL(task_is_taken_or_claimed_once_while_blocks_merge, 1500)
+{
+    set_scene(either() ? BOBBIN_FIFO : BOBBIN_ANY_ORDER, MOST_TASKS, MOST_TASKS);
+    for (int task = 0; task < MOST_TASKS; task++) {
+        headers[task] = os_allocate_lines(sizeof *headers[task]);
+        headers[task]->arg = &scene.takes[task];
+        CHECK(push(1, PASS_NONE, entry_for_header(headers[task])));
+    }
+    os_thread taker = model_start(take_at_own_stripe, NULL);
+    os_thread claimer = model_start(claim_most, NULL);
+    claim_most(NULL);
+    os_thread_join(claimer);
+    os_thread_join(taker);
+    end_scene(MOST_TASKS);
+    for (int task = 0; task < MOST_TASKS; task++)
+        os_free(headers[task]);
 }
