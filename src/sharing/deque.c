@@ -205,8 +205,12 @@ static struct stolen_fork steal_and_unlock(struct fork_stripe *stripe, struct st
             continue;
         }
         /* If the fence has just been forbidden, the request alone makes the forker share, later. */
-        if (deque->request != 0 && os_heavy_fence_works())
+        if (deque->request != 0 && os_heavy_fence_works()) {
+            /* Again, as the forker may have overwritten the first just before the request showed.
+             */
+            forks_recount(deque->stack);
             deque_import(deque, deque->stack);
+        }
         if (list_is_empty(&deque->shared))
             deque_set_listed(deque, false);
         else
