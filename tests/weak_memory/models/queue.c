@@ -20,7 +20,7 @@ static struct scene {
 static void set_scene(bobbin_order order, size_t bound, int tasks)
 {
     heap_init(&scene.heap, scene.heap_stripes, STRIPES);
-    queue_init(&scene.queue, order, &scene.heap, scene.lanes, STRIPES);
+    queue_init(&scene.queue, order, &scene.heap, scene.lanes, STRIPES, STRIPES - 1);
     queue_set_rules(&scene.queue, (struct queue_rules){bound, PASS_ACCEPTED, FLOW_OPEN});
     store_relaxed(&scene.left, tasks);
 }
@@ -64,7 +64,7 @@ static void take_until_none_is_left(unsigned stripe)
             CHECK(queue->order != BOBBIN_FIFO || !last || takes > last);
             last = takes;
             note_taken(takes);
-        } else if (!queue_refill(queue, &taker)) {
+        } else if (!queue_refill(queue, &taker, true)) {
             taker_let_go(&taker);
             if (checker_choose(8) == 0)
                 queue_trim(queue);
