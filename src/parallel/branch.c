@@ -13,6 +13,13 @@ ALWAYS_INLINE void branch_begin(struct frame *frame, bobbin_pool *pool, struct c
     frame->stage = STAGE_RUN;
 }
 
+ALWAYS_INLINE void branch_begin_here(struct frame *frame, bobbin_pool *pool)
+{
+    const struct frame *outer = this_thread()->frame;
+    branch_begin(frame, pool, pool_caller(pool), outer ? outer->root : NULL,
+                 outer && outer->pool == pool ? outer->within : NULL);
+}
+
 ALWAYS_INLINE void branch_end(struct frame *frame)
 {
     listener_stop(&frame->on_cancel);
@@ -66,4 +73,23 @@ ALWAYS_INLINE bool caller_may_share_through(bobbin_pool *pool)
     /* Work shared from a thread_exit hook would start a thread, whose hook would share more. */
     const struct worker *worker = own_worker(pool);
     return !worker || !worker->is_retired;
+}
+
+ALWAYS_INLINE enum sharer sharer_enter(bobbin_pool *pool)
+{
+    if (!caller_may_share_through(pool))
+        return SHARER_NONE;
+    /* The pool's own code keeps it from terminating already. */
+    if (called_by_pool(pool))
+        return SHARER_OWN_CODE;
+    if (LIKELY(!count_enter(&pool->lifecycle.calls)))
+        return SHARER_OUTSIDER;
+    pool_leave(pool, &pool->lifecycle.calls);
+    return SHARER_NONE;
+}
+
+ALWAYS_INLINE void sharer_leave(bobbin_pool *pool, enum sharer sharer)
+{
+    if (sharer == SHARER_OUTSIDER && pool_is_usable(pool))
+        pool_leave(pool, &pool->lifecycle.calls);
 }

@@ -100,11 +100,9 @@ static ALWAYS_INLINE int run_with_team(const struct call *call, struct team *tea
 static ALWAYS_INLINE int run_in_pool(const struct call *call)
 {
     bobbin_pool *pool = call->pool;
-    const struct frame *outer = this_thread()->frame;
-    struct caller caller = pool_caller(pool);
     struct frame frame;
-    branch_begin(&frame, pool, caller, outer ? outer->root : NULL,
-                 outer && outer->pool == pool ? outer->within : NULL);
+    branch_begin_here(&frame, pool);
+    struct caller caller = frame.effects.caller;
 
     unsigned parallelism = load_relaxed(&pool->parallelism);
     unsigned threads =
@@ -126,16 +124,10 @@ int loop_run(bobbin_pool *pool, size_t begin, size_t end, const bobbin_loop_limi
              loop_body *body, void *arg)
 {
     const struct call call = {pool, begin, end, limits, body, arg};
-    if (!caller_may_share_through(pool))
+    enum sharer sharer = sharer_enter(pool);
+    if (sharer == SHARER_NONE)
         return run_alone(&call);
-    /* The pool's own code keeps it from terminating already. */
-    bool is_outside = !called_by_pool(pool);
-    if (is_outside && UNLIKELY(count_enter(&pool->lifecycle.calls))) {
-        pool_leave(pool, &pool->lifecycle.calls);
-        return run_alone(&call);
-    }
     int error = run_in_pool(&call);
-    if (is_outside && pool_is_usable(pool))
-        pool_leave(pool, &pool->lifecycle.calls);
+    sharer_leave(pool, sharer);
     return error;
 }

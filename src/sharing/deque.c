@@ -140,6 +140,24 @@ void deque_suspend(struct deque *deque, struct bobbin_fork_stack_ *forks)
     fork_stripe_unlock(deque->stripe);
 }
 
+void deque_offer(struct deque *deque, bobbin_subtask *subtask)
+{
+    subtask->older_ = NULL;
+    deque->fp_mode = os_fp_get();
+    deque_suspend(deque, &(struct bobbin_fork_stack_){.newest = subtask});
+}
+
+bool deque_withdraw(struct deque *deque, bobbin_subtask *subtask)
+{
+    lock_acquire(&deque->stripe->lock);
+    bool is_unstolen = shared_fork_of(subtask)->link.next != NULL;
+    if (is_unstolen)
+        deque_remove_fork(deque, shared_fork_of(subtask));
+    deque_set_listed(deque, !list_is_empty(&deque->shared));
+    fork_stripe_unlock(deque->stripe);
+    return is_unstolen;
+}
+
 bool deque_has_fewer_than(struct deque *deque, struct bobbin_fork_stack_ *forks, size_t enough)
 {
     size_t waiting = deque ? load_relaxed(&deque->shared_count) : 0;

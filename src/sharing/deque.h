@@ -103,6 +103,13 @@ INTERNAL void forks_reset(struct bobbin_fork_stack_ *forks);
 INTERNAL bool deque_has_fewer_than(struct deque *deque, struct bobbin_fork_stack_ *forks,
                                    size_t enough);
 
+/* For a deque that has no stack, and whose forks any thread may make, one thread at a time. */
+
+/* The caller must see to a thief, who runs it in the caller's floating-point mode. */
+INTERNAL void deque_offer(struct deque *deque, bobbin_subtask *subtask);
+/* False if it has been stolen. */
+INTERNAL bool deque_withdraw(struct deque *deque, bobbin_subtask *subtask);
+
 /* For thieves. */
 
 struct stolen_fork {
