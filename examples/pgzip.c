@@ -2,9 +2,8 @@
  *
  *     pgzip [-1 ... -9] [-p THREADS] < file > file.gz
  *
- * The main thread reads blocks into a ring and submits each as a task. Before it reuses a place,
- * it waits for that place's future and writes the result, so the output is in order and the ring
- * is all the memory there is.
+ * It is a pipeline of three stages: read a block, compress it, write it. Only the second is
+ * parallel, so the output is in order, and the blocks in flight are all the memory there is.
  *
  * The pieces join into one ordinary gzip stream (RFC 1952): each ends on a byte boundary, and may
  * refer back into the input before it, just as if one thread had done it all. */
@@ -22,7 +21,6 @@ enum {
     BLOCK_SIZE = 128 * 1024,
     HISTORY_SIZE = 1 << MAX_WBITS,             /* As far back as deflate can refer. */
     OUTPUT_SIZE = BLOCK_SIZE + BLOCK_SIZE / 4, /* Input that does not compress grows a little. */
-    BLOCKS_PER_THREAD = 4,                     /* Work for the others while one block is slow. */
     MAX_THREADS = 1024,
     ZLIB_MEMORY_LEVEL = 8 /* Its default. */
 };
@@ -32,52 +30,60 @@ struct options {
     unsigned threads;
 };
 
-/* Of uncompressed bytes. */
-struct checksum {
-    uLong crc;
-    uInt size; /* Wraps, as gzip's trailer does. */
+/* A serial stage needs no lock for what only it uses. */
+struct job {
+    int level;
+    bool has_begun, has_ended; /* These and `history` are the reader's. */
+    Bytef history[HISTORY_SIZE];
+    uLong crc, size; /* The writer's, of all the input so far. */
 };
 
 struct block {
-    bobbin_future *future; /* Not NULL from its submit until it is written. */
-    z_stream stream;       /* Set up at first use, so that a small file pays for one. */
-    struct checksum checksum;
     bool is_first, is_last;
+    uInt size, output_size;
+    uLong crc;
     Bytef history[HISTORY_SIZE], input[BLOCK_SIZE], output[OUTPUT_SIZE];
 };
 
-/* The task. Returns 0 or one of zlib's errors. */
-static int compress_block(void *arg)
+static int read_block(void *arg, void *item)
 {
-    struct block *block = arg;
-    z_stream *stream = &block->stream;
-    int error = deflateReset(stream);
+    struct job *job = arg;
+    struct block *block = item;
+    if (job->has_ended)
+        return BOBBIN_PIPELINE_END;
+    block->size = (uInt)fread(block->input, 1, BLOCK_SIZE, stdin);
+    if (ferror(stdin))
+        err(EXIT_FAILURE, "cannot read the input");
+    block->is_first = !job->has_begun;
+    job->has_begun = true;
+    job->has_ended = block->is_last = block->size < BLOCK_SIZE;
+    memcpy(block->history, job->history, HISTORY_SIZE);
+    memcpy(job->history, block->input + BLOCK_SIZE - HISTORY_SIZE, HISTORY_SIZE);
+    return 0;
+}
+
+/* Returns 0 or one of zlib's errors. */
+static int compress_block(void *arg, void *item)
+{
+    const struct job *job = arg;
+    struct block *block = item;
+    z_stream stream = {.next_in = block->input,
+                       .avail_in = block->size,
+                       .next_out = block->output,
+                       .avail_out = OUTPUT_SIZE};
+    /* A negative window size asks for no header and no trailer. */
+    int error = deflateInit2(&stream, job->level, Z_DEFLATED, -MAX_WBITS, ZLIB_MEMORY_LEVEL,
+                             Z_DEFAULT_STRATEGY);
     if (!error && !block->is_first)
-        error = deflateSetDictionary(stream, block->history, HISTORY_SIZE);
-    if (error)
-        return error;
-
-    block->checksum.crc = crc32(0, block->input, block->checksum.size);
-    stream->next_in = block->input;
-    stream->avail_in = block->checksum.size;
-    stream->next_out = block->output;
-    stream->avail_out = OUTPUT_SIZE;
-    int result = deflate(stream, block->is_last ? Z_FINISH : Z_SYNC_FLUSH);
-    if (stream->avail_out == 0)
+        error = deflateSetDictionary(&stream, block->history, HISTORY_SIZE);
+    if (!error)
+        error = deflate(&stream, block->is_last ? Z_FINISH : Z_SYNC_FLUSH);
+    deflateEnd(&stream);
+    block->crc = crc32(0, block->input, block->size);
+    block->output_size = OUTPUT_SIZE - stream.avail_out;
+    if (stream.avail_out == 0)
         return Z_BUF_ERROR;
-    return result == Z_STREAM_END ? Z_OK : result;
-}
-
-static void check_pool(bobbin_status status)
-{
-    if (status != BOBBIN_OK)
-        errx(EXIT_FAILURE, "cannot compress: %s", bobbin_strerror(status));
-}
-
-static void check_zlib(int error)
-{
-    if (error != Z_OK)
-        errx(EXIT_FAILURE, "cannot compress: %s", zError(error));
+    return error == Z_STREAM_END ? Z_OK : error;
 }
 
 static void write_bytes(const void *bytes, size_t size)
@@ -93,70 +99,40 @@ static void write_little_endian(uLong value)
     write_bytes(bytes, sizeof bytes);
 }
 
-/* Reads the next block and submits it. `previous` is NULL for the first. */
-static void start_block(bobbin_pool *pool, struct block *block, const struct block *previous,
-                        int level)
-{
-    block->checksum.size = (uInt)fread(block->input, 1, BLOCK_SIZE, stdin);
-    if (ferror(stdin))
-        err(EXIT_FAILURE, "cannot read the input");
-    block->is_first = !previous;
-    block->is_last = block->checksum.size < BLOCK_SIZE;
-    if (previous)
-        memcpy(block->history, previous->input + BLOCK_SIZE - HISTORY_SIZE, HISTORY_SIZE);
-    if (!block->stream.state) /* A negative window size asks for no header and no trailer. */
-        check_zlib(deflateInit2(&block->stream, level, Z_DEFLATED, -MAX_WBITS, ZLIB_MEMORY_LEVEL,
-                                Z_DEFAULT_STRATEGY));
-
-    bobbin_task task = {.run = compress_block, .arg = block};
-    check_pool(bobbin_submit(pool, &task, &block->future));
-}
-
-/* Waits for the block, if it is in use, and writes it. */
-static void finish_block(struct block *block, struct checksum *total)
+static int write_block(void *arg, void *item)
 {
     static const Bytef header[] = {0x1f, 0x8b, Z_DEFLATED, 0, 0, 0, 0, 0, 0, 3 /* Unix */};
-    if (!block->future)
-        return;
-    int error = Z_OK;
-    bobbin_status status = bobbin_future_wait(block->future, BOBBIN_FOREVER, &error);
-    bobbin_future_release(block->future);
-    block->future = NULL;
-    check_zlib(error);
-    check_pool(status);
-
-    total->crc = crc32_combine(total->crc, block->checksum.crc, (z_off_t)block->checksum.size);
-    total->size += block->checksum.size;
+    struct job *job = arg;
+    const struct block *block = item;
+    job->crc = crc32_combine(job->crc, block->crc, (z_off_t)block->size);
+    job->size += block->size;
     if (block->is_first)
         write_bytes(header, sizeof header);
-    write_bytes(block->output, OUTPUT_SIZE - block->stream.avail_out);
+    write_bytes(block->output, block->output_size);
     if (block->is_last) {
-        write_little_endian(total->crc);
-        write_little_endian(total->size);
+        write_little_endian(job->crc);
+        write_little_endian(job->size);
     }
+    return 0;
 }
 
-static void compress_stream(bobbin_pool *pool, struct options options)
+static void compress_stream(struct options options)
 {
-    size_t places = (size_t)options.threads * BLOCKS_PER_THREAD;
-    struct block *ring = calloc(places, sizeof *ring);
-    if (!ring)
-        err(EXIT_FAILURE, "cannot compress");
-
-    struct checksum total = {0};
-    size_t next = 0;
-    for (struct block *previous = NULL; !previous || !previous->is_last;) {
-        struct block *block = &ring[next++ % places];
-        finish_block(block, &total);
-        start_block(pool, block, previous, options.level);
-        previous = block;
-    }
-    for (size_t i = 0; i < places; i++) {
-        struct block *block = &ring[next++ % places];
-        finish_block(block, &total);
-        deflateEnd(&block->stream);
-    }
-    free(ring);
+    const bobbin_stage stages[] = {
+        {.run = read_block}, {.run = compress_block, .parallel = true}, {.run = write_block}};
+    struct job job = {.level = options.level};
+    bobbin_pipeline pipeline = {
+        .stages = stages, .stage_count = 3, .arg = &job, .item_size = sizeof(struct block)};
+    bobbin_config config = bobbin_config_fixed(options.threads);
+    config.name = "pgzip";
+    bobbin_pool *pool = NULL;
+    int error = Z_OK;
+    bobbin_status status = bobbin_create(&pool, &config);
+    if (status == BOBBIN_OK)
+        status = bobbin_pipeline_run(pool, &pipeline, &error);
+    bobbin_destroy(pool);
+    if (status != BOBBIN_OK)
+        errx(EXIT_FAILURE, "cannot compress: %s", error ? zError(error) : bobbin_strerror(status));
 }
 
 static unsigned parse_threads(const char *text)
@@ -191,13 +167,7 @@ int main(int argc, char **argv)
     /* A closed pipe or a limit on file size is then a write error like any other. */
     (void)signal(SIGPIPE, SIG_IGN);
     (void)signal(SIGXFSZ, SIG_IGN);
-
-    bobbin_config config = bobbin_config_fixed(options.threads);
-    config.name = "pgzip";
-    bobbin_pool *pool = NULL;
-    check_pool(bobbin_create(&pool, &config));
-    compress_stream(pool, options);
-    bobbin_destroy(pool);
+    compress_stream(options);
 
     /* A full disk may show only now, when the last bytes leave the buffer. */
     if (fclose(stdout) != 0)

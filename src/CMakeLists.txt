@@ -95,6 +95,10 @@ set(BOBBIN_SOURCES
     parallel/loop.c
     parallel/reduce.c
 
+    pipeline/ring.c
+    pipeline/crew.c
+    pipeline/carry.c
+
     threads/pace.c
     threads/search.c
     threads/thread.c
@@ -116,6 +120,8 @@ set(BOBBIN_SOURCES
     api/futures.c
     api/groups.c
     api/loops.c
+    api/pipelines.c
+    api/shared_pool.c
 )
 list(TRANSFORM BOBBIN_SOURCES PREPEND "${CMAKE_CURRENT_SOURCE_DIR}/")
 set(BOBBIN_SOURCES "${BOBBIN_SOURCES}" PARENT_SCOPE)

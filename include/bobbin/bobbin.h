@@ -17,6 +17,7 @@
 #include <bobbin/group.h>
 #include <bobbin/observe.h>
 #include <bobbin/parallel.h>
+#include <bobbin/pipeline.h>
 #include <bobbin/pool.h>
 #include <bobbin/task.h>
 

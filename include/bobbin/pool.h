@@ -134,6 +134,16 @@ BOBBIN_API const char *bobbin_config_error(const bobbin_config *config);
  * BOBBIN_NO_RESOURCES. */
 BOBBIN_API bobbin_status bobbin_create(bobbin_pool **pool, const bobbin_config *config);
 
+/** The one pool of the process, for libraries to share. NULL only if out of memory. The first call
+ * makes it from bobbin_config_stealing, with `BOBBIN_THREADS` threads if that environment variable
+ * is a number above 0. They retire after a second with nothing to do.
+ *
+ * Nobody owns it. Pausing it, shutting it down, detaching it and destroying it do nothing, and
+ * bobbin_drain and bobbin_wait_terminated answer BOBBIN_INVALID. `exit` does not wait for its
+ * tasks. `dlclose` leaves Bobbin loaded once it has been made. The child of a fork() gets a new
+ * one, so call this each time, which is cheap. */
+BOBBIN_API bobbin_pool *bobbin_shared_pool(void);
+
 /** The current configuration. Its `name` and `cpus` belong to the pool, and last as long. */
 BOBBIN_API bobbin_config bobbin_get_config(bobbin_pool *pool);
 

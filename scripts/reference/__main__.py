@@ -7,7 +7,7 @@ from pathlib import Path
 
 from . import headers, man, markdown
 
-READ_FIRST = ["base", "pool", "task", "group", "parallel"]
+READ_FIRST = ["base", "pool", "task", "group", "parallel", "pipeline"]
 
 
 def in_reading_order(paths: list[Path]) -> list[Path]:

@@ -3,6 +3,16 @@
 #include "engine/end.h"
 #include "engine/lifecycle.h"
 
+static bool pool_is_stoppable(const bobbin_pool *pool)
+{
+    return pool_is_usable(pool) && !pool->is_shared;
+}
+
+static bobbin_status pool_why_unstoppable(const bobbin_pool *pool)
+{
+    return pool_is_usable(pool) ? BOBBIN_INVALID : pool_why_unusable(pool);
+}
+
 bobbin_status bobbin_prestart(bobbin_pool *pool, unsigned count)
 {
     if (!pool_is_usable(pool))
@@ -12,7 +22,7 @@ bobbin_status bobbin_prestart(bobbin_pool *pool, unsigned count)
 
 void bobbin_pause(bobbin_pool *pool)
 {
-    if (pool_is_usable(pool))
+    if (pool_is_stoppable(pool))
         pool_set_paused(pool, true);
 }
 
@@ -29,25 +39,25 @@ bobbin_status bobbin_wait_idle(bobbin_pool *pool, int64_t timeout)
 
 bobbin_status bobbin_wait_terminated(bobbin_pool *pool, int64_t timeout)
 {
-    return pool_is_usable(pool) ? pool_await(pool, false, timeout) : pool_why_unusable(pool);
+    return pool_is_stoppable(pool) ? pool_await(pool, false, timeout) : pool_why_unstoppable(pool);
 }
 
 void bobbin_shutdown(bobbin_pool *pool)
 {
-    if (pool_is_usable(pool))
+    if (pool_is_stoppable(pool))
         pool_shutdown(pool);
 }
 
 size_t bobbin_shutdown_now(bobbin_pool *pool,
                            void (*unstarted)(void *context, const bobbin_task *task), void *context)
 {
-    return pool_is_usable(pool) ? pool_stop(pool, unstarted, context) : 0;
+    return pool_is_stoppable(pool) ? pool_stop(pool, unstarted, context) : 0;
 }
 
 bobbin_status bobbin_drain(bobbin_pool *pool, int64_t timeout)
 {
-    if (!pool_is_usable(pool))
-        return pool_why_unusable(pool);
+    if (!pool_is_stoppable(pool))
+        return pool_why_unstoppable(pool);
     pool_ref(pool);
     bool draining = pool_begin_drain(pool);
     bobbin_status status = pool_await(pool, false, timeout);
@@ -59,7 +69,7 @@ bobbin_status bobbin_drain(bobbin_pool *pool, int64_t timeout)
 
 void bobbin_detach(bobbin_pool *pool)
 {
-    if (pool_is_usable(pool))
+    if (pool_is_stoppable(pool))
         pool_detach(pool);
 }
 

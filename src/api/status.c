@@ -21,10 +21,12 @@ size_t bobbin_sizeof(const char *type)
     static const struct {
         const char *name;
         size_t size;
-    } types[] = {SIZE_OF(bobbin_config),    SIZE_OF(bobbin_group_config), SIZE_OF(bobbin_histogram),
-                 SIZE_OF(bobbin_hooks),     SIZE_OF(bobbin_loop_limits),  SIZE_OF(bobbin_metrics),
-                 SIZE_OF(bobbin_reduction), SIZE_OF(bobbin_stats),        SIZE_OF(bobbin_subtask),
-                 SIZE_OF(bobbin_task),      SIZE_OF(bobbin_worker_info)};
+    } types[] = {
+        SIZE_OF(bobbin_config),     SIZE_OF(bobbin_group_config), SIZE_OF(bobbin_histogram),
+        SIZE_OF(bobbin_hooks),      SIZE_OF(bobbin_loop_limits),  SIZE_OF(bobbin_metrics),
+        SIZE_OF(bobbin_pipeline),   SIZE_OF(bobbin_reduction),    SIZE_OF(bobbin_stage),
+        SIZE_OF(bobbin_stats),      SIZE_OF(bobbin_subtask),      SIZE_OF(bobbin_task),
+        SIZE_OF(bobbin_worker_info)};
 #undef SIZE_OF
     for (size_t i = 0; type && i < sizeof types / sizeof *types; i++) {
         if (strcmp(type, types[i].name) == 0)

@@ -76,6 +76,7 @@ struct outside_stripe {
 struct bobbin_pool {
     /* Constant. */
     OWN_LINE unsigned generation;
+    bool is_shared;           /* it is bobbin_shared_pool, which nobody may stop */
     unsigned cpus;            /* how many the workers can use at once */
     unsigned worker_stripes;  /* they come first */
     unsigned outside_stripes; /* a power of two */

@@ -31,7 +31,7 @@ expect_error() {
 }
 
 test_restores_every_size_around_a_boundary() {
-    # With one thread the ring has four places, so these also end around its wrap.
+    # With one thread four blocks are in flight, so these also end around the first reuse.
     for size in 0 1 $((block * 3)) $((block * 5)) \
         $((block - 1)) $block $((block + 1)) $((block * 4 - 1)) $((block * 4)) $((block * 4 + 1)); do
         text "$size" >input

@@ -130,6 +130,26 @@ TEST(reduction_keeps_its_layout)
     AT(bobbin_reduction, grain, 40);
 }
 
+TEST(stage_keeps_its_layout)
+{
+    NEEDS_64_BITS();
+    SIZE(bobbin_stage, 40);
+    AT(bobbin_stage, run, 0);
+    AT(bobbin_stage, parallel, 8);
+}
+
+TEST(pipeline_keeps_its_layout)
+{
+    NEEDS_64_BITS();
+    SIZE(bobbin_pipeline, 80);
+    AT(bobbin_pipeline, stages, 0);
+    AT(bobbin_pipeline, stage_count, 8);
+    AT(bobbin_pipeline, arg, 16);
+    AT(bobbin_pipeline, item_size, 24);
+    AT(bobbin_pipeline, max_in_flight, 32);
+    AT(bobbin_pipeline, clean_up, 40);
+}
+
 TEST(histogram_keeps_its_layout)
 {
     NEEDS_64_BITS();

@@ -1,0 +1,178 @@
+#include "pipeline/carry.h"
+
+#include "core/deadline.h"
+#include "engine/settle.h"
+#include "parallel/branch.h"
+#include "pipeline/crew.h"
+
+#include <string.h>
+
+/* About what it costs to move an item and the cursors between CPUs. */
+#define QUICK_ITEM INT64_C(300)
+#define SHORTEST_LOOK INT64_C(500)
+#define LONGEST_LOOK BOBBIN_US(8)
+
+enum {
+    ITEMS_PER_THREAD = 4
+};
+
+struct stream {
+    bobbin_pipeline pipeline; /* constant */
+    struct ring ring;
+    struct crew crew;
+};
+
+/* False if the stream ends at this item, or before it. */
+static ALWAYS_INLINE bool call_stage(struct stream *stream, const struct item *item)
+{
+    if (UNLIKELY(!ring_includes(&stream->ring, item->number)))
+        return false;
+    const bobbin_pipeline *pipeline = &stream->pipeline;
+    if (item->stage == 0)
+        memset(item->cell->item, 0, pipeline->item_size);
+    int result = pipeline->stages[item->stage].run(pipeline->arg, item->cell->item);
+    if (LIKELY(result == 0))
+        item->cell->stages_passed = item->stage + 1;
+    else
+        ring_end_at(&stream->ring, item->number, result);
+    return result == 0;
+}
+
+/* Until the item ends, or has to wait. */
+static ALWAYS_INLINE void carry(struct stream *stream, struct item item)
+{
+    const bobbin_pipeline *pipeline = &stream->pipeline;
+    for (;;) {
+        if (!call_stage(stream, &item) && item.stage == 0)
+            return;
+        if (!pipeline->stages[item.stage].parallel) {
+            ring_leave(&stream->ring, &item);
+            crew_call_if_needed(&stream->crew);
+        }
+        if (++item.stage == pipeline->stage_count)
+            break;
+        if (!pipeline->stages[item.stage].parallel && !ring_enter(&stream->ring, &item))
+            return;
+    }
+    if (pipeline->clean_up)
+        pipeline->clean_up(pipeline->arg, item.cell->item, item.cell->stages_passed);
+    ring_recycle(&item);
+}
+
+static bool pool_wants_helper_back(bobbin_pool *pool)
+{
+    return !pool_takes_shared_work(pool) ||
+           (idle_parked(&pool->idle) == 0 && idle_searching(&pool->idle) == 0 &&
+            queue_has_work(&pool->queue));
+}
+
+/* It is looking when this returns. */
+static void carry_while_ready(struct stream *stream, struct item item, bool is_helper)
+{
+    for (;;) {
+        carry(stream, item);
+        size_t first_stage = is_helper && pool_wants_helper_back(stream->crew.pool) ? 1 : 0;
+        if (!ring_take(&stream->ring, first_stage, &item))
+            break;
+        crew_call_if_needed(&stream->crew);
+    }
+    crew_start_looking(&stream->crew);
+}
+
+static bool spin_for_item(struct stream *stream, bool is_helper, struct item *item)
+{
+    struct ring *ring = &stream->ring;
+    uint64_t begun = ring_begun(ring);
+    int64_t now = os_stopwatch();
+    int64_t limit = now + SPIN_LIMIT;
+    for (int64_t pause = SHORTEST_LOOK; now < limit && !ring_is_ending(ring);) {
+        uint64_t begun_before = begun;
+        int64_t before = now;
+        spin_quietly(pause);
+        begun = ring_begun(ring);
+        now = os_stopwatch();
+        bool items_are_quick = (int64_t)(begun - begun_before) * QUICK_ITEM > now - before;
+        if (!items_are_quick && ring_take(ring, 0, item))
+            return true;
+        if (is_helper && pool_wants_helper_back(stream->crew.pool))
+            return false;
+        if (items_are_quick && load_relaxed(&stream->crew.looking) == 1)
+            limit = now + SPIN_LIMIT;
+        pause = items_are_quick ? time_earlier(2 * pause, LONGEST_LOOK) : SHORTEST_LOOK;
+    }
+    return ring_is_ending(ring) && ring_take(ring, 0, item);
+}
+
+static bool look_for_item(struct stream *stream, bool is_helper, struct item *item)
+{
+    const struct crew *crew = &stream->crew;
+    return crew->most_helpers != 0 && pool_may_spin(crew->pool)
+               ? spin_for_item(stream, is_helper, item)
+               : ring_take(&stream->ring, 0, item);
+}
+
+/* It is looking, before and after. */
+static void carry_what_turns_up(struct stream *stream, bool is_helper)
+{
+    for (struct item item; look_for_item(stream, is_helper, &item);) {
+        crew_stop_looking(&stream->crew);
+        carry_while_ready(stream, item, is_helper);
+        if (is_helper && pool_wants_helper_back(stream->crew.pool))
+            return;
+    }
+}
+
+static int stream_help(void *subject)
+{
+    struct stream *stream = subject;
+    carry_what_turns_up(stream, true);
+    crew_leave(&stream->crew);
+    return 0;
+}
+
+static void stream_lead(struct stream *stream)
+{
+    struct item first;
+    if (ring_take(&stream->ring, 0, &first))
+        carry_while_ready(stream, first, false);
+    do
+        carry_what_turns_up(stream, false);
+    while (crew_await_call(&stream->crew));
+}
+
+static void stream_run_alone(struct stream *stream)
+{
+    crew_begin(&stream->crew, &stream->ring, NULL, 0, NULL, NULL);
+    stream_lead(stream);
+}
+
+static void stream_run_in_pool(struct stream *stream, bobbin_pool *pool, unsigned threads)
+{
+    struct frame frame;
+    crew_begin(&stream->crew, &stream->ring, pool, threads - 1, stream_help, stream);
+    branch_begin_here(&frame, pool);
+    stream_lead(stream);
+    branch_end(&frame);
+    crew_end(&stream->crew);
+}
+
+bool pipeline_run(bobbin_pool *pool, const bobbin_pipeline *pipeline, int *result)
+{
+    struct stream stream;
+    unsigned threads = pool_parallelism(pool);
+    size_t cell_count = pipeline->max_in_flight;
+    if (cell_count == 0 && __builtin_mul_overflow(threads, ITEMS_PER_THREAD, &cell_count))
+        return false;
+    stream.pipeline = *pipeline;
+    if (!ring_init(&stream.ring, pipeline, cell_count))
+        return false;
+    enum sharer sharer = sharer_enter(pool);
+    if (sharer == SHARER_NONE)
+        stream_run_alone(&stream);
+    else
+        stream_run_in_pool(&stream, pool, threads < cell_count ? threads : (unsigned)cell_count);
+    sharer_leave(pool, sharer);
+    *result = stream.ring.end_result;
+    ring_free(&stream.ring);
+    return true;
+}
