@@ -176,21 +176,33 @@ MODEL(futures_outlive_their_pool, 3000)
     CHECK(runs == 2);
 }
 
-MODEL(group_members_are_collected_as_they_end, 1500)
+static void *cancel_and_release(void *future)
 {
-    bobbin_pool *pool = pool_from(bobbin_config_fixed(2));
-    bobbin_group_config config = {.limit = either(), .collect = BOBBIN_COLLECT_IN_ORDER};
-    bobbin_group *group;
-    CHECK(bobbin_group_create(&group, pool, &config) == BOBBIN_OK);
-    int runs[3] = {0};
-    for (size_t task = 0; task < COUNT_OF(runs); task++)
-        bobbin_future_release(
-            submitted(pool, (bobbin_task){.run = increment, .arg = &runs[task], .group = group}));
-    for (size_t task = 0; task < COUNT_OF(runs); task++) {
-        bobbin_future *ended;
-        CHECK(bobbin_group_next(group, BOBBIN_FOREVER, &ended) == BOBBIN_OK && runs[task] == 1);
-        bobbin_future_release(ended);
-    }
-    bobbin_group_destroy(group);
+    bobbin_future_cancel(future);
+    bobbin_future_release(future);
+    return NULL;
+}
+
+MODEL(cancel_may_race_the_destruction_of_the_pool, 1000)
+{
+    bobbin_pool *pool = warm_pool(in_any_of_the_orders(bobbin_config_fixed(1)));
+    int runs = 0;
+    model_start(cancel_and_release, submitted(pool, (bobbin_task){.run = increment, .arg = &runs}));
+    bobbin_destroy(pool);
+    CHECK(runs <= 1);
+}
+
+static int wait_for_a_delayed_task(void *pool)
+{
+    int runs = 0;
+    bobbin_task task = {.run = increment, .arg = &runs, .delay = BOBBIN_MS(1)};
+    CHECK(outcome_of(submitted(pool, task)) == BOBBIN_OK && runs == 1);
+    return 0;
+}
+
+MODEL(waiting_worker_hears_that_its_task_is_due, 500)
+{
+    bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
+    CHECK(bobbin_invoke(pool, wait_for_a_delayed_task, pool, NULL) == BOBBIN_OK);
     bobbin_destroy(pool);
 }

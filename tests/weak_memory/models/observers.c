@@ -74,6 +74,21 @@ MODEL(timing_is_switched_and_read_while_a_worker_runs, 200)
     bobbin_destroy(pool);
 }
 
+static void *submit_named(void *pool)
+{
+    CHECK(bobbin_submit(pool, &(bobbin_task){.run = fail, .name = "fail"}, NULL) == BOBBIN_OK);
+    return NULL;
+}
+
+MODEL(name_that_one_submitter_keeps_is_found_by_another, 200)
+{
+    bobbin_pool *pool = measured_pool();
+    os_thread other = model_start(submit_named, pool);
+    submit_named(pool);
+    os_thread_join(other);
+    bobbin_destroy(pool);
+}
+
 static int take_a_second(void *unused)
 {
     (void)unused;

@@ -16,7 +16,8 @@ static void check_in_either_mode(bobbin_fn *run, void *arg, int expected)
 {
     if (either())
         model_forbid_heavy_fence();
-    bobbin_pool *pool = pool_from(bobbin_config_fixed(2));
+    bobbin_config config = bobbin_config_fixed(2);
+    bobbin_pool *pool = either() ? warm_pool(config) : pool_from(config);
     int result;
     bobbin_invoke(pool, run, arg, &result);
     CHECK(result == expected);
@@ -66,4 +67,56 @@ MODEL(loop_covers_its_range_once, 2000)
             CHECK(visits[index] == round);
     }
     bobbin_destroy(pool);
+}
+
+static int first_range_waits_for_second(void *gate, size_t begin, size_t end, unsigned slot)
+{
+    CHECK(end == begin + 1 && slot < 2);
+    return begin == 0 ? pass_gate(gate) : open_gate(gate);
+}
+
+static int loop_that_needs_help(void *pool)
+{
+    os_word gate = 0;
+    return bobbin_for(pool, 0, 2, 1, first_range_waits_for_second, &gate);
+}
+
+MODEL(loop_gets_a_helper_whether_workers_park_or_leave_its_team, 1500)
+{
+    bobbin_config config = bobbin_config_fixed(2);
+    bobbin_pool *pool = warm_pool(config);
+    for (int round = 0; round < 3; round++) {
+        CHECK(loop_that_needs_help(pool) == 0);
+        dawdle();
+    }
+    bobbin_destroy(pool);
+}
+
+struct theft {
+    bobbin_pool *pool;
+    os_word has_begun;
+};
+
+/* Only the forker, which is waiting for this, is left to help. */
+static int share_work_with_joiner(void *subject)
+{
+    struct theft *theft = subject;
+    gate_open(&theft->has_begun);
+    dawdle();
+    return either() ? loop_that_needs_help(theft->pool) : wait_for_own_forks(NULL) != 2;
+}
+
+static int lose_a_fork_and_join_it(void *unused)
+{
+    (void)unused;
+    struct theft theft = {.pool = bobbin_current_pool()};
+    bobbin_subtask stolen;
+    bobbin_fork(&stolen, share_work_with_joiner, &theft);
+    gate_pass(&theft.has_begun);
+    return bobbin_join(&stolen);
+}
+
+MODEL(joiner_finds_work_below_its_latch_or_hears_of_it, 1500)
+{
+    check_in_either_mode(lose_a_fork_and_join_it, NULL, 0);
 }
