@@ -143,27 +143,25 @@ window lane_extend(struct lane *lane, struct pages *pages)
     return window_of(block, 0, 0);
 }
 
-/* Returns what was left. */
-static window window_close(ATOMIC(window) * word)
-{
-    window seen = load_relaxed(word);
-    while (window_is_open(seen) && !cas_relaxed(word, &seen, window_prefix(seen, 0)))
-        continue;
-    return seen;
-}
-
 void lane_close_tail(struct lane *lane)
 {
     assert(lock_is_held(&lane->lock));
-    window_close(&lane->tail);
+    window left = load_relaxed(&lane->tail);
+    while (window_is_open(left) && !cas_relaxed(&lane->tail, &left, window_prefix(left, 0)))
+        continue;
 }
 
+/* Its caller wakes nobody, so the entries must never be out of sight. The release pairs with the
+ * load of the head in lane_has_entries. */
 void lane_close_head(struct lane *lane)
 {
     assert(lock_is_held(&lane->lock));
-    window left = window_close(&lane->head);
-    if (window_is_open(left))
+    window left = load_relaxed(&lane->head);
+    if (!window_is_open(left))
+        return;
+    do
         store_relaxed(&lane->closed_head, left);
+    while (window_is_open(left) && !cas_release(&lane->head, &left, window_prefix(left, 0)));
 }
 
 /* From here on, tickets alone keep the first block. */
