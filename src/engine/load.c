@@ -74,8 +74,9 @@ static bool workers_are_idle(bobbin_pool *pool)
     return true;
 }
 
-/* With the timers and the queue locked, a task can only go from the queue to a worker, or from a
- * worker or a call to its end. So look in that order. A task is held only behind another. */
+/* With the timers and the queue locked, a task can only go from an open head to a worker, or from a
+ * worker or a call to its end. So look in that order. The length is exact only once no worker is
+ * drawing. A task is held only behind another. */
 bool pool_is_idle(bobbin_pool *pool)
 {
     if (pool_state(pool) >= BOBBIN_STATE_TIDYING)
@@ -84,7 +85,8 @@ bool pool_is_idle(bobbin_pool *pool)
         return false;
     lock_acquire(&pool->timers.lock);
     queue_lock(&pool->queue);
-    bool idle = queue_length_locked(&pool->queue) == 0 && workers_are_idle(pool) &&
+    bool idle = !queue_has_open_head(&pool->queue) && workers_are_idle(pool) &&
+                queue_length_locked(&pool->queue) == 0 &&
                 count_read(&pool->lifecycle.tasks_in_calls) == 0 &&
                 !timers_are_behind(&pool->timers);
     queue_unlock(&pool->queue);

@@ -60,7 +60,6 @@ size_t queue_length_locked(struct queue *queue)
     ptrdiff_t length = (ptrdiff_t)load_relaxed(&queue->listed);
     FOR_EACH_LANE (lane, queue)
         length += lane_length(lane);
-    /* A taker that has drawn a tombstone may have yet to say so. */
     return length > 0 ? (size_t)length : 0;
 }
 
@@ -79,6 +78,17 @@ size_t queue_length(struct queue *queue)
     size_t length = queue_length_locked(queue);
     queue_unlock(queue);
     return length;
+}
+
+bool queue_has_open_head(struct queue *queue)
+{
+    FOR_EACH_LANE (lane, queue) {
+        /* Pairs with the release in window_draw: the caller sees what a taker did before it drew.
+         */
+        if (window_is_open(load_acquire(&lane->head)))
+            return true;
+    }
+    return false;
 }
 
 static void queue_close_heads(struct queue *queue)

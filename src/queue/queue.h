@@ -92,7 +92,10 @@ INTERNAL void queue_set_rules(struct queue *queue, struct queue_rules rules);
 /* Between these two, nothing enters the queue, and its length can only fall. */
 INTERNAL void queue_lock(struct queue *queue);
 INTERNAL void queue_unlock(struct queue *queue);
+/* It is one short for each taker that is in the middle of drawing a tombstone. */
 INTERNAL size_t queue_length_locked(struct queue *queue);
+/* If not, no further draw succeeds. */
+INTERNAL bool queue_has_open_head(struct queue *queue);
 
 /* The rest take the locks that they need. */
 
