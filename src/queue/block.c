@@ -65,9 +65,10 @@ bool block_is_pinned(struct block *block)
     return load_acquire(&block->references) >= BLOCK_ONE_PIN;
 }
 
+/* Likewise, so the caller sees all that the pushers did before they committed. */
 bool block_has_been_read(struct block *block)
 {
-    return load_relaxed(&block->references) % BLOCK_ONE_PIN == 0;
+    return load_acquire(&block->references) % BLOCK_ONE_PIN == 0;
 }
 
 /* Pairs with the release in queue_commit. */
