@@ -74,6 +74,8 @@ bool edge_add(struct edge *edge, const bobbin_pool *to, struct event *submitter)
     if (!closes || !submitter) {
         list_append(&graph.edges, &edge->link);
         graph.submitters += submitter != NULL;
+    } else {
+        edge->to = NULL;
     }
     for (struct edge *other = edge; closes && !submitter && other; other = other->next_reached) {
         if (other->submitter)
@@ -85,11 +87,11 @@ bool edge_add(struct edge *edge, const bobbin_pool *to, struct event *submitter)
 
 void edge_remove(struct edge *edge)
 {
-    if (!edge->link.next)
+    if (!edge->to)
         return;
     lock_acquire(&graph.lock);
     list_remove(&edge->link);
-    edge->link.next = NULL;
+    edge->to = NULL;
     graph.submitters -= edge->submitter != NULL;
     lock_release(&graph.lock);
 }

@@ -11,10 +11,10 @@
 
 /* Start from zero. */
 struct edge {
-    struct link link;           /* `next` is NULL while it is not in the graph */
+    struct link link;
     const bobbin_pool *from[2]; /* the pool that lacks the thread, and the one whose task it runs */
-    const bobbin_pool *to;
-    struct event *submitter; /* what it waits on, if it is a submit */
+    const bobbin_pool *to;      /* NULL while it is not in the graph */
+    struct event *submitter;    /* what it waits on, if it is a submit */
     struct edge *next_reached;
     uint64_t search; /* the last that reached it */
 };

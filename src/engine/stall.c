@@ -32,6 +32,7 @@ void stalls_wake_all(bobbin_pool *pool)
 
 void stall_begin(bobbin_pool *pool, struct stall *stall)
 {
+    stall->is_listed = true;
     stall->is_worker = own_worker(pool) != NULL;
     list_append(&pool->stalls.list, &stall->link);
     ++*(stall->is_worker ? &pool->stalls.workers : &pool->stalls.others);
@@ -42,7 +43,7 @@ void stall_begin(bobbin_pool *pool, struct stall *stall)
 void stall_end(bobbin_pool *pool, struct stall *stall)
 {
     list_remove(&stall->link);
-    stall->link.next = NULL;
+    stall->is_listed = false;
     --*(stall->is_worker ? &pool->stalls.workers : &pool->stalls.others);
 }
 

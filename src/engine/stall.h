@@ -11,10 +11,11 @@
 #include "engine/frame.h"
 
 struct stall {
-    struct link link;    /* `next` is NULL while it is not listed */
+    struct link link;
     bobbin_future *task; /* that it waits for, if any */
     bobbin_group *group; /* that it waits for, or that task's */
     bool is_worker;
+    bool is_listed; /* its own thread may read this with no lock */
 };
 
 INTERNAL void stall_begin(bobbin_pool *pool, struct stall *stall);

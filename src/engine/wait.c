@@ -12,7 +12,7 @@ ALWAYS_INLINE void wait_init(struct wait *wait, bobbin_pool *pool, bobbin_future
     wait->deadline = deadline_in(timeout);
     wait->is_prepared = wait->has_spun = false;
     wait->stall = (struct stall){.task = task, .group = group};
-    wait->edge.link.next = NULL;
+    wait->edge.to = NULL;
 }
 
 void wait_prepare(struct wait *wait)
@@ -35,7 +35,7 @@ void wait_unprepare(struct wait *wait)
 {
     wait->is_prepared = false;
     edge_remove(&wait->edge);
-    if (!wait->stall.link.next)
+    if (!wait->stall.is_listed)
         return;
     pool_lock(wait->pool);
     stall_end(wait->pool, &wait->stall);
@@ -47,7 +47,7 @@ enum runner wait_begin_help(struct wait *wait)
     bobbin_pool *pool = wait->pool;
     if (wait->deadline == BOBBIN_FOREVER && own_worker(pool))
         return RUNNER_HELPER;
-    if (!wait->stall.link.next)
+    if (!wait->stall.is_listed)
         return RUNNER_NONE;
     pool_lock(pool);
     bool must_help = workers_wait_for_caller(pool);
