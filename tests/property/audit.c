@@ -1,7 +1,7 @@
 /* What must hold once a race is over. */
 #include "race.h"
 
-static bool may_discard(const race *round)
+bool round_may_discard(const race *round)
 {
     return !round->fixed_policy || round->config.policy == BOBBIN_POLICY_DISCARD ||
            round->config.policy == BOBBIN_POLICY_DISCARD_OLDEST;
@@ -29,7 +29,7 @@ static unsigned possible_drops(race *round, ticket *task)
     if (task->shown_unstarted > 0)
         return 1U << BOBBIN_SHUTDOWN;
     bool closed_out = round->stops_begun > 0 || task->delay > 0 || task->period;
-    return (may_discard(round) ? 1U << BOBBIN_DISCARDED : 0) |
+    return (round_may_discard(round) ? 1U << BOBBIN_DISCARDED : 0) |
            (closed_out ? 1U << BOBBIN_SHUTDOWN : 0) |
            (may_be_cancelled(task) ? 1U << BOBBIN_CANCELLED : 0) |
            (round_is_short(round) ? 1U << BOBBIN_NO_RESOURCES : 0) |

@@ -12,6 +12,10 @@ static void show_unstarted(void *count, const bobbin_task *unstarted)
     ticket *task = ticket_of(unstarted->arg);
     ticket_expect_waiting(task);
     task->shown_unstarted++;
+    bool outer = this_situation()->is_shown_unstarted;
+    this_situation()->is_shown_unstarted = true;
+    act_in_callback(task, IN_CALLBACK, SALT_UNSTARTED);
+    this_situation()->is_shown_unstarted = outer;
     ++*(size_t *)count;
 }
 

@@ -4,6 +4,7 @@
 #include <sched.h>
 
 typedef struct {
+    race *round;
     unsigned begun, finished;
 } alarm_calls;
 
@@ -12,12 +13,13 @@ static void hear_of_cancel(void *arg)
     alarm_calls *calls = arg;
     calls->begun++;
     sched_yield();
+    act_in_hook(calls->round, IN_CALLBACK, false);
     calls->finished++;
 }
 
 void doze(actor *self)
 {
-    alarm_calls calls = {0};
+    alarm_calls calls = {.round = self->round};
     bool listens = self->where == IN_TASK && one_in(&self->random, 2);
     if (listens)
         bobbin_on_cancel(hear_of_cancel, &calls);

@@ -11,8 +11,14 @@ enum {
 
 int64_t brief_timeout(actor *self)
 {
-    bool may_wait = self->where != IN_PAUSER && one_in(&self->random, 2);
+    bool may_wait = !this_situation()->must_not_wait && one_in(&self->random, 2);
     return may_wait ? draw_duration(self->round, &self->random) : 0;
+}
+
+/* The pool's own code passes the bound instead. */
+static bool may_wait_for_room(const actor *self)
+{
+    return !this_situation()->must_not_wait || (self->where & (IN_TASK | IN_CALLBACK));
 }
 
 static bool wants_future(actor *self)
@@ -38,7 +44,7 @@ static void submit(actor *self)
 
 static void submit_timed(actor *self)
 {
-    bool untimed = self->where != IN_PAUSER && one_in(&self->random, 4);
+    bool untimed = may_wait_for_room(self) && one_in(&self->random, 4);
     int64_t timeout = untimed ? BOBBIN_FOREVER : brief_timeout(self);
     ticket_submit(self, (submission){.by = BY_SUBMIT_WITHIN,
                                      .with_future = wants_future(self),
@@ -136,20 +142,30 @@ static void remove_some(actor *self)
     EXPECT_EQ(removed, removal.matched);
 }
 
+typedef struct {
+    int previous_priority;
+    size_t within_bound;
+} survey;
+
 static void visit_queued(void *context, const bobbin_task *queued)
 {
-    int *previous_priority = context;
+    survey *seen = context;
     ticket *task = ticket_of(queued->arg);
     ticket_expect_waiting(task);
     /* A task that came due with no memory for its place goes first. */
-    EXPECT(queued->priority <= *previous_priority || round_is_short(task->round));
-    *previous_priority = queued->priority;
+    EXPECT(queued->priority <= seen->previous_priority || round_is_short(task->round));
+    seen->previous_priority = queued->priority;
+    seen->within_bound += !task->may_pass_bound;
 }
 
 static void inspect(actor *self)
 {
-    int previous_priority = INT32_MAX;
-    bobbin_each_queued(self->round->pool, visit_queued, &previous_priority);
+    survey seen = {.previous_priority = INT32_MAX};
+    bobbin_each_queued(self->round->pool, visit_queued, &seen);
+    /* Each free worker is a place too, and so is that of a discarded task. */
+    size_t capacity = PEEK(self->round->largest_capacity);
+    EXPECT(seen.within_bound <= capacity || seen.within_bound - capacity <= MOST_THREADS ||
+           round_may_discard(self->round));
     bobbin_stats stats = bobbin_get_stats(self->round->pool);
     EXPECT(stats.threads <= stats.largest && stats.largest <= MOST_THREADS);
     EXPECT(stats.accepted <= PEEK(self->round->ticket_count));
@@ -161,7 +177,16 @@ bobbin_policy draw_policy(rng *random)
     return (bobbin_policy)rng_below(random, BOBBIN_POLICY_DISCARD_OLDEST + 1);
 }
 
-void draw_limits(const race *round, rng *random, bobbin_config *config)
+static void note_capacity(race *round, size_t capacity)
+{
+    size_t largest = PEEK(round->largest_capacity);
+    while (largest < capacity &&
+           !atomic_compare_exchange_weak_explicit(&round->largest_capacity, &largest, capacity,
+                                                  memory_order_relaxed, memory_order_relaxed))
+        continue;
+}
+
+void draw_limits(race *round, rng *random, bobbin_config *config)
 {
     static const size_t capacities[] = {0, 1, 2, 5, 64, BOBBIN_UNBOUNDED};
     const int64_t keep_alives[] = {
@@ -169,6 +194,7 @@ void draw_limits(const race *round, rng *random, bobbin_config *config)
     config->max_threads = 1 + rng_below(random, MOST_THREADS);
     config->core_threads = rng_below(random, config->max_threads + 1);
     config->queue_capacity = capacities[rng_below(random, COUNT_OF(capacities))];
+    note_capacity(round, config->queue_capacity);
     config->keep_alive = keep_alives[rng_below(random, COUNT_OF(keep_alives))];
     config->core_timeout = config->keep_alive > 0 && one_in(random, 3);
     config->drop_delayed_on_shutdown = one_in(random, 3);
@@ -196,10 +222,10 @@ static void prestart(actor *self)
 static void pause_briefly(actor *self)
 {
     bobbin_pause(self->round->pool);
-    self->where = IN_PAUSER;
+    this_situation()->must_not_wait = true;
     for (unsigned left = rng_below(&self->random, 8); left > 0; left--)
         act(self);
-    self->where = IN_OUTSIDER;
+    this_situation()->must_not_wait = false;
     bobbin_resume(self->round->pool);
 }
 
@@ -211,6 +237,12 @@ static void wait_idle(actor *self)
         EXPECT_OK(status);
 }
 
+static void wait_for_own_pool(actor *self)
+{
+    EXPECT_STATUS(bobbin_wait_idle(self->round->pool, BOBBIN_FOREVER), BOBBIN_DEADLOCK);
+    EXPECT_STATUS(bobbin_wait_terminated(self->round->pool, BOBBIN_FOREVER), BOBBIN_DEADLOCK);
+}
+
 static void yield(actor *self)
 {
     (void)self;
@@ -218,40 +250,79 @@ static void yield(actor *self)
 }
 
 enum {
-    MAY_WAIT = IN_OUTSIDER | IN_TASK,
-    MAY_SUBMIT = MAY_WAIT | IN_DONE,
-    ANYWHERE = MAY_SUBMIT | IN_PAUSER
+    INSIDE = IN_TASK | IN_CALLBACK,
+    ANYWHERE = INSIDE | IN_OUTSIDER | IN_GUEST
 };
+
+typedef enum {
+    FOR_NOTHING,
+    FOR_ROOM,
+    FOR_TASKS
+} waiting;
 
 static const struct operation {
     void (*perform)(actor *self);
     unsigned weight;
     unsigned places;
+    waiting waits;
 } operations[] = {
-    {execute, 14, MAY_SUBMIT},        {execute_burst, 3, IN_OUTSIDER},
-    {submit, 24, MAY_SUBMIT},         {submit_timed, 10, ANYWHERE},
-    {submit_and_wait, 8, MAY_WAIT},   {cancel, 12, ANYWHERE},
-    {wait_for_another, 5, MAY_WAIT},  {release, 5, ANYWHERE},
-    {remove_some, 2, ANYWHERE},       {inspect, 2, ANYWHERE},
-    {configure, 2, ANYWHERE},         {prestart, 1, ANYWHERE},
-    {pause_briefly, 2, IN_OUTSIDER},  {wait_idle, 1, IN_OUTSIDER},
-    {doze, 3, MAY_WAIT | IN_PAUSER},  {close_from_inside, 4, IN_TASK | IN_DONE},
-    {submit_to_team, 18, MAY_SUBMIT}, {cancel_team, 1, ANYWHERE},
-    {wait_for_team, 4, MAY_WAIT},     {collect_from_team, 8, MAY_WAIT},
-    {use_own_team, 4, MAY_WAIT},      {fork_a_tree, 3, MAY_WAIT},
-    {run_a_loop, 3, MAY_WAIT},        {repeat_a_loop, 2, MAY_WAIT},
-    {run_nested_loops, 1, MAY_WAIT},  {reduce_a_range, 1, MAY_WAIT},
-    {switch_timing, 2, ANYWHERE},     {switch_tracing, 2, ANYWHERE},
-    {read_metrics, 1, ANYWHERE},      {read_workers, 1, ANYWHERE},
-    {read_prometheus, 1, ANYWHERE},   {yield, 3, ANYWHERE},
+    {execute, 14, ANYWHERE, FOR_ROOM},
+    {execute_burst, 3, IN_OUTSIDER, FOR_ROOM},
+    {submit, 24, ANYWHERE, FOR_ROOM},
+    {submit_timed, 10, ANYWHERE, FOR_NOTHING},
+    {submit_and_wait, 8, ANYWHERE, FOR_TASKS},
+    {cancel, 12, ANYWHERE, FOR_NOTHING},
+    {wait_for_another, 5, ANYWHERE, FOR_TASKS},
+    {release, 5, ANYWHERE, FOR_NOTHING},
+    {remove_some, 2, ANYWHERE, FOR_NOTHING},
+    {inspect, 2, ANYWHERE, FOR_NOTHING},
+    {configure, 2, ANYWHERE, FOR_NOTHING},
+    {prestart, 1, ANYWHERE, FOR_NOTHING},
+    {pause_briefly, 2, ANYWHERE, FOR_TASKS},
+    {wait_idle, 1, IN_OUTSIDER, FOR_TASKS},
+    {wait_for_own_pool, 1, INSIDE, FOR_NOTHING},
+    {doze, 3, ANYWHERE, FOR_NOTHING},
+    {close_from_inside, 4, INSIDE, FOR_NOTHING},
+    {submit_to_team, 18, ANYWHERE, FOR_ROOM},
+    {flood_team, 3, ANYWHERE, FOR_ROOM},
+    {count_team, 1, ANYWHERE, FOR_NOTHING},
+    {cancel_team, 2, ANYWHERE, FOR_NOTHING},
+    {wait_for_team, 5, ANYWHERE, FOR_TASKS},
+    {collect_from_team, 8, ANYWHERE, FOR_TASKS},
+    {use_own_team, 4, ANYWHERE, FOR_TASKS},
+    {fork_a_tree, 3, ANYWHERE, FOR_NOTHING},
+    {run_a_loop, 3, ANYWHERE, FOR_NOTHING},
+    {repeat_a_loop, 2, ANYWHERE, FOR_NOTHING},
+    {run_nested_loops, 1, ANYWHERE, FOR_NOTHING},
+    {reduce_a_range, 1, ANYWHERE, FOR_NOTHING},
+    {switch_timing, 2, ANYWHERE, FOR_NOTHING},
+    {switch_tracing, 2, ANYWHERE, FOR_NOTHING},
+    {read_metrics, 1, ANYWHERE, FOR_NOTHING},
+    {read_workers, 1, ANYWHERE, FOR_NOTHING},
+    {read_prometheus, 1, ANYWHERE, FOR_NOTHING},
+    {visit_neighbour, 60, ANYWHERE, FOR_NOTHING},
+    {yield, 3, ANYWHERE, FOR_NOTHING},
 };
+
+_Static_assert(COUNT_OF(operations) <= 64, "each has a bit in `left_out`");
+
+static bool is_allowed(const actor *self, const struct operation *row)
+{
+    if (!(row->places & self->where) || (self->round->plan.left_out >> (row - operations) & 1))
+        return false;
+    if (row->perform == visit_neighbour)
+        return self->round->neighbour && self->round != this_situation()->host;
+    if (row->waits == FOR_ROOM)
+        return may_wait_for_room(self);
+    return row->waits == FOR_NOTHING || may_wait_for_tasks(self->round);
+}
 
 void act(actor *self)
 {
     const struct operation *chosen = &operations[COUNT_OF(operations) - 1];
     unsigned total = 0;
     for (const struct operation *row = operations; row < operations + COUNT_OF(operations); row++) {
-        if (!(row->places & self->where) || (self->round->plan.left_out >> (row - operations) & 1))
+        if (!is_allowed(self, row))
             continue;
         total += row->weight;
         if (rng_below(&self->random, total) < row->weight)

@@ -32,6 +32,7 @@ typedef struct {
     unsigned shared_teams; /* How many of them are used. */
     int64_t long_while;    /* The longest of delays, timeouts and sleeps. */
     uint64_t left_out;     /* A bit for each operation that nobody does. */
+    size_t stack_size;
     bool (*has_run_short)(void); /* NULL if the system grants all that the library asks for. */
 } race_plan;
 
@@ -52,7 +53,7 @@ typedef struct ticket {
     unsigned generation;
     size_t copy_size;
     int returns;
-    bool has_done, has_release, destroys_pool;
+    bool has_done, has_release, destroys_pool, may_pass_bound;
     team *team;
     int64_t delay, period, timeout;
     bobbin_repeat repeat;
@@ -85,7 +86,19 @@ struct race {
     bool plain_only;    /* So that the fast path also races with nothing but itself in the queue. */
     bool observed;      /* Otherwise timing and tracing stay off, for the same reason. */
     bool closes_inside; /* Its tasks and callbacks may shut it down. */
-    atomic_uint acts_done;
+    bool hooks_act;
+    bool pool_is_gone;
+    uint64_t seed;
+    atomic_uint acts_done, hook_acts;
+    atomic_size_t largest_capacity;
+
+    /* Another round, on whose pool this one's code acts too. Each may wait for room in the other,
+     * but the downstream one's code never waits for the other's tasks. */
+    race *neighbour;
+    bool is_downstream;
+    atomic_uint guests; /* The neighbour's acts that have begun here. */
+    latch guests_gone;
+
     atomic_uint ticket_count;
     ticket tickets[MOST_TICKETS];
     atomic_uint team_count;
@@ -103,9 +116,9 @@ struct race {
 /* Where a piece of code runs, which limits what it may do. */
 typedef enum {
     IN_OUTSIDER = 1,
-    IN_PAUSER = 2, /* An outsider that owes a resume, and so must not block. */
-    IN_TASK = 4,
-    IN_DONE = 8
+    IN_TASK = 2,
+    IN_CALLBACK = 4, /* Any other code that is surely the pool's own. */
+    IN_GUEST = 8     /* Code that the pool may or may not take for its own, such as a `release`. */
 } place;
 
 typedef struct {
@@ -124,6 +137,8 @@ static inline bool one_in(rng *random, unsigned count)
 
 /* NULL if there was no memory for the pool. */
 race *round_open(race_plan plan, rng *random);
+/* Gives the round a downstream neighbour, which goes through the other stages with it. */
+void round_open_neighbour(race *round, rng *random);
 void round_run_racers(race *round, rng *random);
 /* Returns once the pool has terminated. True if that was by a bobbin_destroy that waits. */
 bool round_end_pool(race *round, rng *random);
@@ -142,8 +157,12 @@ void act(actor *self);
 /* 0 where the actor must not wait. */
 int64_t brief_timeout(actor *self);
 /* Draws the fields that bobbin_configure may change, except the policy and the growth. */
-void draw_limits(const race *round, rng *random, bobbin_config *config);
+void draw_limits(race *round, rng *random, bobbin_config *config);
 bobbin_policy draw_policy(rng *random);
+
+/* chains.c */
+
+void run_a_chain(actor *self);
 
 /* closing.c */
 
@@ -157,6 +176,8 @@ team *team_create(race *round, rng *random);
 bool team_may_be_cancelled(team *crew);
 /* Operations on a shared team. */
 void submit_to_team(actor *self);
+void count_team(actor *self);
+void flood_team(actor *self);
 void cancel_team(actor *self);
 void wait_for_team(actor *self);
 void collect_from_team(actor *self);
@@ -204,6 +225,7 @@ typedef enum {
 typedef struct {
     entrance by;
     bool with_future;
+    bool is_bare; /* With nothing else that would need a header. */
     int64_t timeout;
     team *team;
     bool destroys_pool; /* From its `done`. */
@@ -220,8 +242,6 @@ quarry quarry_swap(quarry sought);
 
 /* Submits a random task, and checks the answer. */
 ticket *ticket_submit(actor *self, submission how);
-/* By the calling thread, or NULL. */
-const ticket *ticket_being_submitted(void);
 ticket *ticket_of(void *arg);
 /* Fails unless the task has yet to end, and has a run to come. */
 void ticket_expect_waiting(const ticket *task);
@@ -238,7 +258,46 @@ bobbin_status ticket_wait(ticket *task, int64_t timeout);
 /* The same, for any future of the task's. */
 bobbin_status ticket_wait_on(ticket *task, bobbin_future *future, int64_t timeout);
 
+/* callbacks.c */
+
+/* What is on the calling thread's stack. */
+typedef struct {
+    unsigned depth;     /* Of tasks and callbacks that are acting. */
+    bool is_outsider;   /* The race started the thread. */
+    bool must_not_wait; /* It owes a resume, or some task cannot go on until it has. */
+    bool is_downstream; /* Some of them are the downstream round's. */
+    bool is_shown_unstarted;
+    const ticket *being_submitted; /* By the innermost of them. */
+    quarry awaited;
+    const race *host; /* That the innermost of them is visiting. */
+} situation;
+
+situation *this_situation(void);
+bool may_wait_for_tasks(const race *round);
+/* Whether the pool may have cause to answer BOBBIN_DEADLOCK. */
+bool wait_may_be_refused(void);
+
+enum {
+    SALT_DONE = 1,
+    SALT_RELEASE,
+    SALT_BEFORE_TASK,
+    SALT_AFTER_TASK,
+    SALT_SATURATED,
+    SALT_UNSTARTED
+};
+
+/* Each of these may act. `salt` tells one of a task's callbacks from another. */
+void act_inside(actor *self);
+void act_in_callback(const ticket *task, place where, unsigned salt);
+void act_in_hook(race *round, place where, bool may_wait);
+
+void visit_neighbour(actor *self);
+/* Returns once the neighbour's code has made its last call on the round's pool. */
+void bar_guests(race *round);
+
 /* audit.c */
+
+bool round_may_discard(const race *round);
 
 /* Checks a round whose pool has terminated, and whose futures are released. */
 void audit(race *round);

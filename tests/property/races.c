@@ -15,6 +15,8 @@ static void run_round(rng *random, int variant)
                       .shared_teams = SHARED_TEAMS,
                       .long_while = BOBBIN_US(200)};
     race *round = round_open(plan, random);
+    if (one_in(random, 4))
+        round_open_neighbour(round, random);
     round_run_racers(round, random);
     round_end_pool(round, random);
     round_finish(round);

@@ -3,6 +3,10 @@
 
 #include <stdlib.h>
 
+enum {
+    CHAIN_ODDS = 64
+};
+
 bool round_is_short(const race *round)
 {
     return round->plan.has_run_short && round->plan.has_run_short();
@@ -20,6 +24,8 @@ static void count_thread_start(void *context, unsigned worker)
     race *round = context;
     EXPECT_EQ(bobbin_worker_index(), worker);
     BUMP(round->threads_started);
+    /* The worker may have been given a task already. */
+    act_in_hook(round, IN_CALLBACK, false);
 }
 
 static void count_thread_exit(void *context, unsigned worker)
@@ -27,6 +33,7 @@ static void count_thread_exit(void *context, unsigned worker)
     race *round = context;
     (void)worker;
     EXPECT_EQ(latch_count(&round->terminations), 0);
+    act_in_hook(round, IN_CALLBACK, true);
     BUMP(round->threads_exited);
 }
 
@@ -35,6 +42,8 @@ static void count_before_task(void *context, const bobbin_task *task)
     race *round = context;
     ticket_expect_waiting(ticket_of(task->arg));
     BUMP(round->before_tasks);
+    if (round->hooks_act && ticket_of(task->arg)->runs == 0)
+        act_in_callback(ticket_of(task->arg), IN_CALLBACK, SALT_BEFORE_TASK);
 }
 
 static void count_after_task(void *context, const bobbin_task *task, int result)
@@ -44,11 +53,15 @@ static void count_after_task(void *context, const bobbin_task *task, int result)
     EXPECT(ran->runs >= 1 && ran->dones == 0);
     EXPECT(ran->exited || result == ticket_result(ran));
     BUMP(round->after_tasks);
+    if (round->hooks_act && ran->runs == 1)
+        act_in_callback(ran, IN_CALLBACK, SALT_AFTER_TASK);
 }
 
 static bobbin_policy pick_policy(void *context, const bobbin_task *task)
 {
-    (void)context;
+    const race *round = context;
+    if (round->hooks_act)
+        act_in_callback(ticket_of(task->arg), IN_CALLBACK, SALT_SATURATED);
     return draw_policy(&(rng){ticket_of(task->arg)->seed});
 }
 
@@ -56,6 +69,7 @@ static bobbin_policy pick_policy(void *context, const bobbin_task *task)
 static void note_termination(void *context)
 {
     race *round = context;
+    act_in_hook(round, IN_GUEST, true);
     round->final_stats = bobbin_get_stats(round->pool);
     latch_raise(&round->terminations);
 }
@@ -81,12 +95,16 @@ race *round_open(race_plan plan, rng *random)
     int variant = plan.variant;
     race *round = calloc(1, sizeof *round);
     EXPECT(round != NULL);
+    this_situation()->is_outsider = true;
     round->plan = plan;
     round->fixed_policy = !one_in(random, 4);
     round->plain_only = one_in(random, 5);
     round->observed = one_in(random, 2);
     round->closes_inside = one_in(random, 8);
+    round->hooks_act = one_in(random, 2);
+    round->seed = rng_next(random);
     round->config = bobbin_config_default();
+    round->config.stack_size = plan.stack_size;
     round->config.name = one_in(random, 2) ? "race" : NULL;
     round->config.policy = (bobbin_policy)(variant % POLICIES);
     round->config.order = (bobbin_order)(variant / POLICIES % RACE_ORDERS);
@@ -103,6 +121,17 @@ race *round_open(race_plan plan, rng *random)
     return round;
 }
 
+void round_open_neighbour(race *round, rng *random)
+{
+    race_plan plan = round->plan;
+    plan.variant = (int)rng_below(random, RACE_VARIANTS);
+    round->neighbour = round_open(plan, random);
+    if (!round->neighbour)
+        return;
+    round->neighbour->neighbour = round;
+    round->neighbour->is_downstream = true;
+}
+
 typedef struct {
     actor self;
     latch *start;
@@ -116,6 +145,7 @@ static int run_racer(void *arg)
     unsigned acts = self->round->plan.acts;
     bool closes = one_in(&self->random, 3);
     unsigned closes_at = acts / 4 + rng_below(&self->random, acts - acts / 4);
+    this_situation()->is_outsider = true;
     latch_raise(runner->start);
     latch_await(runner->start, self->round->plan.racers);
     for (unsigned i = 0; i < acts; i++) {
@@ -123,6 +153,8 @@ static int run_racer(void *arg)
             close_pool(self);
         act(self);
     }
+    if (one_in(&self->random, CHAIN_ODDS))
+        run_a_chain(self);
     return 0;
 }
 
@@ -131,7 +163,8 @@ void round_run_racers(race *round, rng *random)
     racer racers[MOST_RACERS];
     latch start = {0};
     for (racer *runner = racers; runner < racers + round->plan.racers; runner++) {
-        *runner = (racer){.self = {round, {rng_next(random)}, IN_OUTSIDER, 0}, .start = &start};
+        race *home = round->neighbour && one_in(random, 3) ? round->neighbour : round;
+        *runner = (racer){.self = {home, {rng_next(random)}, IN_OUTSIDER, 0}, .start = &start};
         outsider_start(&runner->thread, run_racer, runner);
     }
     for (racer *runner = racers; runner < racers + round->plan.racers; runner++)
@@ -146,8 +179,9 @@ static bool destroy_from_inside(race *round, rng *random)
     return ticket_submit(&self, how)->admission == BOBBIN_OK;
 }
 
-bool round_end_pool(race *round, rng *random)
+static bool end_one_pool(race *round, rng *random)
 {
+    bar_guests(round);
     if (round->closed) {
         EXPECT_OK(bobbin_wait_terminated(round->pool, BOBBIN_FOREVER));
         round->final_stats = bobbin_get_stats(round->pool);
@@ -166,6 +200,12 @@ bool round_end_pool(race *round, rng *random)
     return false;
 }
 
+bool round_end_pool(race *round, rng *random)
+{
+    bool waited = end_one_pool(round, random);
+    return (!round->neighbour || end_one_pool(round->neighbour, random)) && waited;
+}
+
 /* These futures have outlived their pool. */
 static void release_futures(race *round)
 {
@@ -178,11 +218,19 @@ static void release_futures(race *round)
     }
 }
 
-void round_finish(race *round)
+static void finish_one(race *round)
 {
+    round->pool_is_gone = true;
     for (unsigned i = 0; i < SHARED_TEAMS; i++)
         bobbin_group_destroy(round->teams[i].group);
     release_futures(round);
     audit(round);
     free(round);
+}
+
+void round_finish(race *round)
+{
+    if (round->neighbour)
+        finish_one(round->neighbour);
+    finish_one(round);
 }

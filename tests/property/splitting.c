@@ -32,25 +32,38 @@ void fork_a_tree(actor *self)
     EXPECT_EQ(count_leaves(&depth), 1 << depth);
 }
 
+typedef struct {
+    bobbin_loop_limits limits;
+    unsigned visits[LONGEST_LOOP];
+    unsigned calls_in_slot[MOST_THREADS];
+} tour;
+
 static int visit_range(void *arg, size_t begin, size_t end, unsigned slot)
 {
-    unsigned *visits = arg;
-    EXPECT(slot < MOST_THREADS);
+    tour *loop = arg;
+    EXPECT(slot < (loop->limits.max_threads ? loop->limits.max_threads : MOST_THREADS));
+    EXPECT(loop->limits.max_range == 0 || end - begin <= loop->limits.max_range);
+    EXPECT_EQ(loop->calls_in_slot[slot]++, 0);
     for (size_t i = begin; i < end; i++) {
         spin_for(BOBBIN_US(1));
-        visits[i]++;
+        loop->visits[i]++;
     }
+    loop->calls_in_slot[slot]--;
     return 0;
 }
 
 void run_a_loop(actor *self)
 {
-    unsigned visits[LONGEST_LOOP] = {0};
-    size_t length = rng_below(&self->random, LONGEST_LOOP);
-    size_t grain = rng_below(&self->random, 3);
-    EXPECT_EQ(bobbin_for(self->round->pool, 0, length, grain, visit_range, visits), 0);
+    rng *random = &self->random;
+    size_t length = rng_below(random, LONGEST_LOOP);
+    tour loop = {.limits = {.grain = rng_below(random, 3)}};
+    if (one_in(random, 2)) {
+        loop.limits.max_range = rng_below(random, 4);
+        loop.limits.max_threads = rng_below(random, MOST_THREADS);
+    }
+    EXPECT_EQ(bobbin_for_with(self->round->pool, 0, length, &loop.limits, visit_range, &loop), 0);
     for (size_t i = 0; i < LONGEST_LOOP; i++)
-        EXPECT_EQ(visits[i], i < length);
+        EXPECT_EQ(loop.visits[i], i < length);
 }
 
 typedef struct {

@@ -13,9 +13,12 @@ team *team_create(race *round, rng *random)
     unsigned index = BUMP(round->team_count);
     EXPECT(index < MOST_TEAMS);
     team *crew = &round->teams[index];
-    crew->config.limit = rng_below(random, 3);
-    crew->config.window = one_in(random, 2) ? 1 + rng_below(random, 6) : 0;
-    crew->config.collect = (bobbin_collect)rng_below(random, BOBBIN_COLLECT_IN_ORDER + 1);
+    /* Otherwise its members need no header. */
+    if (!one_in(random, 3)) {
+        crew->config.limit = rng_below(random, 3);
+        crew->config.window = one_in(random, 2) ? 1 + rng_below(random, 6) : 0;
+        crew->config.collect = (bobbin_collect)rng_below(random, BOBBIN_COLLECT_IN_ORDER + 1);
+    }
     crew->config.cancel_on_error = one_in(random, 4);
     bool made = round_grants(round, bobbin_group_create(&crew->group, round->pool, &crew->config));
     EXPECT_EQ(crew->group != NULL, made);
@@ -39,7 +42,11 @@ static int64_t any_timeout(actor *self)
 
 static ticket *submit_member(actor *self, team *crew)
 {
-    submission how = {.by = BY_SUBMIT, .with_future = one_in(&self->random, 3), .team = crew};
+    bool is_plain = !crew->config.limit && !crew->config.window && !crew->config.collect;
+    submission how = {.by = BY_SUBMIT,
+                      .is_bare = self->round->plain_only || (is_plain && !one_in(&self->random, 4)),
+                      .team = crew};
+    how.with_future = !how.is_bare && one_in(&self->random, 3);
     if (one_in(&self->random, 4)) {
         how.by = BY_SUBMIT_WITHIN;
         /* Nobody is bound to collect, and so to make room. */
@@ -60,7 +67,8 @@ static bobbin_status await_members(team *crew, int64_t timeout)
     quarry outer = quarry_swap((quarry){.team = crew});
     bobbin_status status = bobbin_group_wait(crew->group, timeout, &result);
     quarry_swap(outer);
-    EXPECT(status != BOBBIN_DEADLOCK && (status != BOBBIN_TIMEOUT || timeout != BOBBIN_FOREVER));
+    EXPECT(status != BOBBIN_DEADLOCK || wait_may_be_refused());
+    EXPECT(status != BOBBIN_TIMEOUT || timeout != BOBBIN_FOREVER);
     EXPECT_EQ(result != 0, status == BOBBIN_FAILED);
     return status;
 }
@@ -73,6 +81,8 @@ static ticket *collect_member(team *crew, int64_t timeout)
     bobbin_status status = bobbin_group_next(crew->group, timeout, &future);
     quarry_swap(outer);
     EXPECT_EQ(future != NULL, status == BOBBIN_OK);
+    if (status == BOBBIN_DEADLOCK && wait_may_be_refused())
+        return NULL;
     if (!future) {
         if (status != BOBBIN_TIMEOUT || timeout == BOBBIN_FOREVER)
             EXPECT_STATUS(status, crew->config.collect ? BOBBIN_EMPTY : BOBBIN_INVALID);
@@ -89,8 +99,21 @@ static ticket *collect_member(team *crew, int64_t timeout)
 void submit_to_team(actor *self)
 {
     team *crew = shared_team(self);
-    if (crew->group && !self->round->plain_only)
+    if (crew->group)
         submit_member(self, crew);
+}
+
+void flood_team(actor *self)
+{
+    team *crew = shared_team(self);
+    for (unsigned left = rng_below(&self->random, 10); crew->group && left > 0; left--)
+        submit_member(self, crew);
+}
+
+void count_team(actor *self)
+{
+    size_t pending = bobbin_group_pending(shared_team(self)->group);
+    EXPECT(pending <= PEEK(self->round->ticket_count));
 }
 
 void cancel_team(actor *self)
@@ -140,6 +163,8 @@ static void expect_all_ended(const own_team *own)
 static void await_own(const own_team *own)
 {
     bobbin_status status = await_members(own->crew, BOBBIN_FOREVER);
+    if (status == BOBBIN_DEADLOCK)
+        return;
     expect_all_ended(own);
     bool all_succeeded = true;
     for (size_t i = 0; i < own->count; i++) {
@@ -172,14 +197,13 @@ static void close_own(const own_team *own, bool detach)
     quarry outer = quarry_swap((quarry){.team = own->crew});
     bobbin_group_destroy(own->crew->group);
     quarry_swap(outer);
-    expect_all_ended(own);
+    if (!wait_may_be_refused())
+        expect_all_ended(own);
 }
 
 void use_own_team(actor *self)
 {
     rng *random = &self->random;
-    if (self->round->plain_only)
-        return;
     own_team own = {.crew = team_create(self->round, random), .descriptor = -1};
     if (!own.crew->group)
         return;
@@ -196,7 +220,7 @@ void use_own_team(actor *self)
         cancel_members(own.crew);
     if (one_in(random, 3))
         await_own(&own);
-    if (one_in(random, 2))
+    if (one_in(random, 2) && !wait_may_be_refused())
         collect_own(&own);
     close_own(&own, one_in(random, 2));
 }

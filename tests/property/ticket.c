@@ -12,20 +12,10 @@ typedef struct {
     unsigned char padding[LARGEST_PADDING];
 } copied_argument;
 
-/* The innermost submit, and how many of the race's callbacks, are on this thread's stack. */
-static _Thread_local ticket *being_submitted;
-static _Thread_local unsigned callback_depth;
-static _Thread_local quarry awaited;
-
-const ticket *ticket_being_submitted(void)
-{
-    return being_submitted;
-}
-
 quarry quarry_swap(quarry sought)
 {
-    quarry outer = awaited;
-    awaited = sought;
+    quarry outer = this_situation()->awaited;
+    this_situation()->awaited = sought;
     return outer;
 }
 
@@ -74,22 +64,13 @@ static void occupy_team(team *crew)
     atomic_fetch_sub_explicit(&crew->running, 1, memory_order_relaxed);
 }
 
-static void act_inside(ticket *task, place where)
+static void act_in_task(ticket *task)
 {
-    actor self = {task->round, {task->seed + where}, where, task->generation + 1};
-    if (task->generation == LAST_GENERATION) {
-        if (where == IN_TASK && one_in(&self.random, 8))
-            doze(&self);
-        return;
-    }
-    if (!one_in(&self.random, task->round->plan.acting_odds))
-        return;
-    ticket *outer = being_submitted;
-    being_submitted = NULL;
-    callback_depth++;
-    act(&self);
-    callback_depth--;
-    being_submitted = outer;
+    actor self = {task->round, {task->seed}, IN_TASK, task->generation + 1};
+    if (task->generation != LAST_GENERATION)
+        act_inside(&self);
+    else if (one_in(&self.random, 8))
+        doze(&self);
 }
 
 static int run_ticket(void *arg)
@@ -98,19 +79,20 @@ static int run_ticket(void *arg)
     ticket_expect_waiting(task);
     timing_check_start(task);
     task->runs++;
-    task->ran_on_caller = being_submitted == task;
-    if (callback_depth > 0 && !task->ran_on_caller)
-        EXPECT(task == awaited.task || (task->team && task->team == awaited.team));
+    const situation below = *this_situation();
+    task->ran_on_caller = below.being_submitted == task;
+    if (below.depth > 0 && !task->ran_on_caller)
+        EXPECT(task == below.awaited.task || (task->team && task->team == below.awaited.team));
     if (task->team)
         occupy_team(task->team);
     else if (task->seed % 4 == 0)
         spin_for(BOBBIN_US(1));
     if (task->runs == 1)
-        act_inside(task, IN_TASK);
+        act_in_task(task);
     if (bobbin_cancelled() && !task->ran_on_caller)
         EXPECT(may_be_asked_to_stop(task));
     /* Only from the bottom of a worker's stack, so that it ends no other task. */
-    task->exited = task->seed % 31 == 0 && callback_depth == 0 && bobbin_worker_index() >= 0;
+    task->exited = task->seed % 31 == 0 && below.depth == 0 && bobbin_worker_index() >= 0;
     if (task->exited)
         pthread_exit(NULL);
     return ticket_result(task);
@@ -138,7 +120,7 @@ static void ticket_done(void *arg, bobbin_status status, int result)
     ticket *task = ticket_of(arg);
     EXPECT_EQ(task->dones + task->releases, 0);
     check_ending(task, status, result);
-    act_inside(task, IN_DONE);
+    act_in_callback(task, IN_CALLBACK, SALT_DONE);
     task->told = status;
     task->dones++;
     if (task->destroys_pool)
@@ -151,6 +133,8 @@ static void ticket_release(void *arg)
     EXPECT_EQ(task->releases, 0);
     EXPECT_EQ(task->dones, task->has_done);
     EXPECT_EQ(PEEK(task->future_users), 0);
+    if (!task->round->pool_is_gone)
+        act_in_callback(task, IN_GUEST, SALT_RELEASE);
     task->releases++;
 }
 
@@ -163,15 +147,16 @@ static ticket *draw_ticket(actor *self, submission how)
     task->self = task;
     task->round = self->round;
     task->seed = rng_next(random);
-    /* A `done` can run inside a pauser's call, so what it submits must not wait either. */
-    task->generation = self->where == IN_DONE || how.team ? LAST_GENERATION : self->generation;
+    task->generation = how.team ? LAST_GENERATION : self->generation;
     task->returns = one_in(random, 8) ? (int)index + 1 : 0;
     task->most_runs = 1;
     task->team = how.team;
     task->has_done = task->destroys_pool = how.destroys_pool;
-    if (how.by == BY_EXECUTE || how.destroys_pool || self->round->plain_only)
+    task->may_pass_bound = self->where != IN_OUTSIDER || (how.team && how.team->config.limit != 0);
+    if (how.by == BY_EXECUTE || how.is_bare || how.destroys_pool || self->round->plain_only)
         return task;
     timing_draw(task, random);
+    task->may_pass_bound |= task->delay || task->period;
     /* Only `done` can tell the audit how a periodic task without a future ended. */
     task->has_done = task->period || one_in(random, 2);
     task->has_release = one_in(random, 2);
@@ -213,7 +198,7 @@ static void check_admission(const actor *self, submission how, const ticket *tas
 {
     bobbin_status status = task->admission;
     race *round = self->round;
-    bool inside = self->where == IN_TASK || self->where == IN_DONE;
+    bool inside = self->where == IN_TASK || self->where == IN_CALLBACK;
     if (status == BOBBIN_SHUTDOWN) {
         EXPECT(PEEK(round->closes_begun) > 0);
         /* A drain takes follow-ups, unless it would only have to drop them. */
@@ -233,13 +218,13 @@ static void check_admission(const actor *self, submission how, const ticket *tas
 
 ticket *ticket_submit(actor *self, submission how)
 {
-    bool too_late = callback_depth == 0 && self->round->closed;
+    bool too_late = self->where == IN_OUTSIDER && self->round->closed;
     ticket *task = draw_ticket(self, how);
-    ticket *outer = being_submitted;
-    being_submitted = task;
+    const ticket *outer = this_situation()->being_submitted;
+    this_situation()->being_submitted = task;
     task->admission = how.by == BY_EXECUTE ? bobbin_execute(self->round->pool, run_ticket, task)
                                            : submit_described(self, task, how);
-    being_submitted = outer;
+    this_situation()->being_submitted = outer;
 
     check_admission(self, how, task);
     if (too_late && task->admission != BOBBIN_CANCELLED && task->admission != BOBBIN_NO_RESOURCES)
@@ -284,7 +269,8 @@ bobbin_status ticket_wait_on(ticket *task, bobbin_future *future, int64_t timeou
     quarry outer = quarry_swap((quarry){task, has_line ? task->team : NULL});
     bobbin_status status = bobbin_future_wait(future, timeout, &result);
     quarry_swap(outer);
-    if (status == BOBBIN_TIMEOUT && timeout != BOBBIN_FOREVER)
+    if ((status == BOBBIN_TIMEOUT && timeout != BOBBIN_FOREVER) ||
+        (status == BOBBIN_DEADLOCK && wait_may_be_refused()))
         return status;
     check_ending(task, status, result);
     EXPECT_EQ(task->dones, task->has_done);

@@ -16,7 +16,9 @@ typedef struct {
  * operations, and so go deep with the rest. */
 static race_plan draw_plan(rng *random)
 {
-    race_plan plan = {.long_while = LONG_WHILE, .has_run_short = machine_has_refused};
+    race_plan plan = {.long_while = LONG_WHILE,
+                      .stack_size = OUTSIDER_STACK_SIZE,
+                      .has_run_short = machine_has_refused};
     plan.variant = (int)rng_below(random, RACE_VARIANTS);
     plan.racers = 1 + rng_below(random, MOST_RACERS);
     plan.acts = 1 + rng_below(random, one_in(random, 4) ? 24 : 8);
@@ -50,6 +52,39 @@ static void expect_to_fall_silent(race *round)
     EXPECT_EQ(stats.state, round->closed ? BOBBIN_STATE_TERMINATED : BOBBIN_STATE_RUNNING);
 }
 
+static int fill_queue(void *arg)
+{
+    actor *self = arg;
+    submission how = {.by = BY_SUBMIT_WITHIN, .is_bare = true};
+    int accepted = 0;
+    for (; ticket_submit(self, how)->admission == BOBBIN_OK; accepted++)
+        how.with_future = one_in(&self->random, 2);
+    return accepted;
+}
+
+/* Whatever its queue has been through, threads that race to fill it get in exactly as many as fit.
+ */
+static void expect_exact_bound(race *round, rng *random)
+{
+    size_t capacity = bobbin_get_config(round->pool).queue_capacity;
+    if (round->closed || capacity == BOBBIN_UNBOUNDED)
+        return;
+    actor fillers[MOST_RACERS];
+    outsider threads[MOST_RACERS];
+    bobbin_pause(round->pool);
+    round->hooks_act = false;
+    for (unsigned i = 0; i < round->plan.racers; i++) {
+        fillers[i] = (actor){round, {rng_next(random)}, IN_OUTSIDER, LAST_GENERATION};
+        outsider_start(&threads[i], fill_queue, &fillers[i]);
+    }
+    int accepted = 0;
+    for (unsigned i = 0; i < round->plan.racers; i++)
+        accepted += outsider_join(&threads[i]);
+    EXPECT_EQ(accepted, capacity);
+    EXPECT_STAT(round->pool, queued, capacity);
+    bobbin_resume(round->pool);
+}
+
 /* With the shortage over, the same pool runs a task. */
 static void expect_recovery(race *round, rng *random)
 {
@@ -80,6 +115,8 @@ static void run_round(void *arg)
     race *round = round_open(draw_plan(random), random);
     if (!round)
         return;
+    if (one_in(random, 4))
+        round_open_neighbour(round, random);
     /* In a shortage, waking a sleeper has it try again, and perhaps succeed. */
     if (runs_short || one_in(random, 3))
         round_run_racers(round, random);
@@ -87,8 +124,12 @@ static void run_round(void *arg)
         race_under_watch(round, random);
     if (one_in(random, 2)) {
         expect_to_fall_silent(round);
+        if (round->neighbour)
+            expect_to_fall_silent(round->neighbour);
         if (machine_has_refused())
             expect_recovery(round, random);
+        else if (!runs_short && one_in(random, 4))
+            expect_exact_bound(round, random);
     }
     if (round_end_pool(round, random))
         EXPECT_EQ(threads_unjoined(), 0);

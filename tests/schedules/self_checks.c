@@ -37,6 +37,32 @@ static void use_a_destroyed_pool(void *unused)
     bobbin_pause(pool);
 }
 
+static void use_a_released_future(void *unused)
+{
+    (void)unused;
+    bobbin_pool *pool = pool_of(bobbin_config_single());
+    bobbin_future *future = NULL;
+    EXPECT_OK(bobbin_submit(pool, &(bobbin_task){.run = task_nothing}, &future));
+    EXPECT_OK(bobbin_wait_idle(pool, BOBBIN_FOREVER));
+    bobbin_future_release(future);
+    bobbin_future_arg(future);
+}
+
+static int use_much_stack(void *unused)
+{
+    (void)unused;
+    volatile char ballast[2 * OUTSIDER_STACK_SIZE];
+    ballast[0] = (char)bobbin_cancelled();
+    return ballast[0];
+}
+
+static void overflow_a_stack(void *unused)
+{
+    outsider other;
+    outsider_start(&other, use_much_stack, unused);
+    outsider_join(&other);
+}
+
 static void leak_a_pool(void *unused)
 {
     (void)unused;
@@ -53,8 +79,12 @@ static const struct mistake {
     void (*program)(void *);
     const char *complaint;
 } mistakes[] = {
-    {wait_in_a_paused_pool, "blocked for ever"},  {poll_for_ever, "never stop running"},
-    {use_a_destroyed_pool, "after it was freed"}, {leak_a_pool, "live_allocations"},
+    {wait_in_a_paused_pool, "blocked for ever"},
+    {poll_for_ever, "never stop running"},
+    {use_a_destroyed_pool, "after it was freed"},
+    {leak_a_pool, "live_allocations"},
+    {use_a_released_future, "after it was freed"},
+    {overflow_a_stack, "overflowed"},
     {leak_a_descriptor, "descriptors"},
 };
 

@@ -34,7 +34,7 @@ int64_t __wrap_room_await(bobbin_pool *pool, struct waiter *waiter, int64_t dead
  * would be held at once. */
 static bool may_lag(const struct event *event)
 {
-    const ticket *task = event == for_room ? ticket_being_submitted() : NULL;
+    const ticket *task = event == for_room ? this_situation()->being_submitted : NULL;
     for_room = NULL;
     return task && task->team && task->team->config.limit != 0;
 }

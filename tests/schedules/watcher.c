@@ -10,9 +10,9 @@ typedef struct {
     unsigned acts_done;
 } sighting;
 
-static sighting look(const watcher *self)
+static sighting look(race *round)
 {
-    return (sighting){bobbin_get_stats(self->round->pool), self->round->acts_done};
+    return (sighting){bobbin_get_stats(round->pool), round->acts_done};
 }
 
 /* Not the number of threads: which of two idle workers retires, and so when, is left open. */
@@ -43,12 +43,17 @@ static bool await_rest(watcher *self, int64_t not_before)
 
 static void prod(watcher *self, int64_t rests_until)
 {
+    race *first = self->round;
+    race *second = first->neighbour ? first->neighbour : first;
     uint64_t step = scheduler_steps();
-    sighting before = look(self);
+    sighting before[] = {look(first), look(second)};
     scheduler_without_steps(sleepers_wake_all);
-    bobbin_prestart(self->round->pool, 0);
+    bobbin_prestart(first->pool, 0);
+    bobbin_prestart(second->pool, 0);
     await_rest(self, 0);
-    const char *change = what_changed(before, look(self));
+    const char *change = what_changed(before[0], look(first));
+    if (!change)
+        change = what_changed(before[1], look(second));
     if (change && scheduler_now() < rests_until)
         FAIL("a wake-up was lost: waking every sleeper at BOBBIN_STEPS=%" PRIu64 " changed %s",
              step, change);

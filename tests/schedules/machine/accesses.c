@@ -122,6 +122,11 @@ void *__tsan_memset(void *to, int byte, size_t size)
     return memset(to, byte, size);
 }
 
+void __tsan_func_entry(void *caller)
+{
+    thread_check_stack();
+}
+
 /* One thread runs at a time, so fences have nothing to do. Nor have the other calls. */
 #define IGNORE(name, parameter)   \
     void __tsan_##name(parameter) \
@@ -130,7 +135,6 @@ void *__tsan_memset(void *to, int byte, size_t size)
 
 IGNORE(atomic_signal_fence, int order)
 IGNORE(atomic_thread_fence, int order)
-IGNORE(func_entry, void *caller)
 IGNORE(func_exit, void)
 IGNORE(init, void)
 

@@ -18,6 +18,9 @@ typedef struct {
     uint64_t grants, refusals;
 } shortage;
 
+/* For the threads that a program starts. It is musl's default. */
+#define OUTSIDER_STACK_SIZE ((size_t)128 << 10)
+
 #define NO_SHORTAGE ((shortage){MEMORY, 0, 0})
 #define FOR_GOOD UINT64_MAX
 
@@ -54,7 +57,8 @@ bool machine_wakes_spuriously(void);
 
 typedef struct simulated_thread simulated_thread;
 
-simulated_thread *thread_start(void *(*entry)(void *), void *arg);
+simulated_thread *thread_start(size_t stack_size, void *(*entry)(void *), void *arg);
+void thread_check_stack(void);
 void thread_join(simulated_thread *other);
 void threads_expect_joined(void);
 /* Runs `program(arg)` as a thread that can fork and exit. */

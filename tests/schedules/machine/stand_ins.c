@@ -81,7 +81,7 @@ static void *outsider_main(void *arg)
 void __wrap_outsider_start(outsider *other, bobbin_fn *run, void *arg)
 {
     *other = (outsider){.run = run, .arg = arg};
-    other->thread = (pthread_t)thread_start(outsider_main, other);
+    other->thread = (pthread_t)thread_start(OUTSIDER_STACK_SIZE, outsider_main, other);
 }
 
 int __wrap_outsider_join(outsider *other)

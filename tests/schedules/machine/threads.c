@@ -15,11 +15,13 @@ typedef struct guard {
 struct simulated_thread {
     void *(*entry)(void *);
     void *arg;
+    size_t stack_size;
     bool ended, detached;
 };
 
 static _Thread_local simulated_thread *self; /* NULL on a run's first thread */
 static _Thread_local guard *innermost_guard;
+static _Thread_local uintptr_t stack_floor;
 static unsigned started, unjoined;
 
 void thread_become(void (*program)(void *), void *arg)
@@ -33,7 +35,15 @@ void thread_become(void (*program)(void *), void *arg)
 static void call_entry(void *thread)
 {
     self = thread;
+    stack_floor = (uintptr_t)__builtin_frame_address(0) - self->stack_size;
     self->entry(self->arg);
+}
+
+/* With no thread to go on in, the library has to go deeper. */
+void thread_check_stack(void)
+{
+    if ((uintptr_t)__builtin_frame_address(0) < stack_floor && !machine_has_refused())
+        scheduler_fail("a thread overflowed its stack");
 }
 
 static void begin_thread(void *thread)
@@ -41,11 +51,11 @@ static void begin_thread(void *thread)
     thread_become(call_entry, thread);
 }
 
-simulated_thread *thread_start(void *(*entry)(void *), void *arg)
+simulated_thread *thread_start(size_t stack_size, void *(*entry)(void *), void *arg)
 {
     simulated_thread *fresh = malloc(sizeof *fresh);
     EXPECT(fresh != NULL);
-    *fresh = (simulated_thread){.entry = entry, .arg = arg};
+    *fresh = (simulated_thread){.entry = entry, .arg = arg, .stack_size = stack_size};
     scheduler_spawn(begin_thread, fresh);
     scheduler_step(STEP_ACT);
     return fresh;
@@ -89,21 +99,26 @@ void os_guard(void (*body)(void *), void (*on_exit)(void *), void *arg)
 }
 
 /* The new thread may run before `*thread` is set, as POSIX allows. */
-bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void *arg)
+static bool start_for_library(os_thread *thread, size_t stack_size, void *(*entry)(void *),
+                              void *arg)
 {
     if (machine_refuses(THREADS))
         return false;
     started++;
     unjoined++;
-    *thread = (os_thread)thread_start(entry, arg);
+    *thread = (os_thread)thread_start(stack_size, entry, arg);
     return true;
+}
+
+bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void *arg)
+{
+    return start_for_library(thread, OS_DEFAULT_STACK_SIZE, entry, arg);
 }
 
 bool os_thread_start(os_thread *thread, const struct os_attributes *attributes,
                      void *(*entry)(void *), void *arg)
 {
-    memory_check(attributes, 1);
-    return os_thread_start_inheriting(thread, entry, arg);
+    return start_for_library(thread, os_attributes_stack_size(attributes), entry, arg);
 }
 
 os_thread os_thread_self(void)
