@@ -119,7 +119,13 @@ static void worker_serve(void *subject)
 {
     struct worker_thread *self = subject;
     struct worker *worker = self->worker;
-    call_thread_hook(self, worker->pool->config.hooks.thread_start);
+    bobbin_pool *pool = worker->pool;
+    /* Nobody may rely on it as a searcher while it is in the hook. */
+    if (pool->config.hooks.thread_start && !worker->has_next_task) {
+        idle_become_free(&pool->idle, worker);
+        pool_ensure_searcher(pool);
+    }
+    call_thread_hook(self, pool->config.hooks.thread_start);
     /* The hook may have changed it. */
     worker->fp_mode = os_fp_get();
     self->frame.runner = RUNNER_WORKER;
