@@ -106,6 +106,9 @@ static bobbin_status await_once(struct wait *wait, bobbin_future *header)
         wait_prepare(wait);
         return BOBBIN_BUSY;
     }
+    /* The task may have moved before its group was watched. */
+    if (look.sleeps_on && is_pool_code && waiting_deadlocks(wait->pool, header))
+        return BOBBIN_DEADLOCK;
     bool in_time = look.sleeps_on && is_pool_code
                        ? event_wait(&look.sleeps_on->changed, look.epoch, wait->deadline, NULL)
                        : header_sleep(header, watched, wait->deadline);

@@ -95,7 +95,9 @@ static bool claim_towards_goal(struct group_call *call, struct entry *task)
 
 static void watch_goal(struct group_call *call, bool may_run)
 {
-    unsigned interest = GROUP_ORPHAN | GROUP_FINISHED | (may_run ? GROUP_MOVEMENT : 0);
+    /* The timer thread must give up if a member is scheduled. */
+    bool follows_members = may_run || holds_up_timers(call->wait.pool);
+    unsigned interest = GROUP_ORPHAN | GROUP_FINISHED | (follows_members ? GROUP_MOVEMENT : 0);
     group_watch(call->group, call->goal == GOAL_NEXT ? interest | GROUP_COLLECTABLE : interest);
     if (may_run && call->wait.is_prepared)
         group_set_flag(call->group, GROUP_HAS_HELPER, true);

@@ -51,6 +51,9 @@ bool workers_wait_for_caller(bobbin_pool *pool)
 {
     if (!every_worker_is_stalled(pool))
         return false;
+    /* What they wait for may be a timer. */
+    if (holds_up_timers(pool))
+        return true;
     LIST_FOR_EACH (link, &pool->stalls.list) {
         const struct stall *stall = CONTAINER_OF(link, struct stall, link);
         if (stall->is_worker && stack_has(stall->task, stall->group, SIZE_MAX))

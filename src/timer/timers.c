@@ -154,6 +154,9 @@ bobbin_status timers_repeat(struct timers *timers, bobbin_future *header, int re
     details->timer.at = policy_next_due((bobbin_repeat)header->repeat, details->interval,
                                         details->timer.at, os_now());
     timers_put_in_schedule(timers, header);
+    /* The timer thread itself may be waiting for it, and must now give up. */
+    if (header_has_handle(header))
+        header_signal(header);
     if (header_group(header))
         member_set_aside(header, effects);
     return BOBBIN_OK;
