@@ -112,7 +112,7 @@ void audit(race *round)
             audit_refused(task);
         tally(task, &counted);
         exited += task->exited;
-        runs_on_workers += task->ran_on_caller ? 0 : task->runs;
+        runs_on_workers += task->runs_on_workers;
     }
     audit_counters(&round->final_stats, &counted);
     audit_hooks(round, runs_on_workers, exited);

@@ -13,7 +13,9 @@ static void hear_of_cancel(void *arg)
     alarm_calls *calls = arg;
     calls->begun++;
     sched_yield();
+    BUMP(calls->round->cancels_being_heard);
     act_in_hook(calls->round, IN_CALLBACK, false);
+    atomic_fetch_sub_explicit(&calls->round->cancels_being_heard, 1, memory_order_relaxed);
     calls->finished++;
 }
 

@@ -61,7 +61,7 @@ typedef struct ticket {
     unsigned most_runs; /* A periodic task returns its error from the last of them. */
 
     /* Not atomic: only the pool's promises order these. */
-    unsigned runs, dones, releases, shown_unstarted;
+    unsigned runs, runs_on_workers, dones, releases, shown_unstarted;
     bool ran_on_caller, exited;
     bobbin_status told;
 
@@ -90,6 +90,7 @@ struct race {
     bool pool_is_gone;
     uint64_t seed;
     atomic_uint acts_done, hook_acts;
+    atomic_uint cancels_being_heard;
     atomic_size_t largest_capacity;
 
     /* Another round, on whose pool this one's code acts too. Each may wait for room in the other,

@@ -81,6 +81,7 @@ static int run_ticket(void *arg)
     task->runs++;
     const situation below = *this_situation();
     task->ran_on_caller = below.being_submitted == task;
+    task->runs_on_workers += !task->ran_on_caller && bobbin_current_pool() == task->round->pool;
     if (below.depth > 0 && !task->ran_on_caller)
         EXPECT(task == below.awaited.task || (task->team && task->team == below.awaited.team));
     if (task->team)

@@ -59,13 +59,20 @@ static void prod(watcher *self, int64_t rests_until)
              step, change);
 }
 
+/* Tasks are told one after another, so the next sleeps on until this call has returned. */
+static bool is_telling_of_cancel(race *round)
+{
+    return round && round->cancels_being_heard > 0;
+}
+
 static int watch(void *arg)
 {
     watcher *self = arg;
     int64_t rests_until = 0;
     while (await_rest(self, rests_until)) {
         rests_until = scheduler_next_deadline();
-        if (!sleepers_may_lag())
+        if (!sleepers_may_lag() && !is_telling_of_cancel(self->round) &&
+            !is_telling_of_cancel(self->round->neighbour))
             prod(self, rests_until);
     }
     return 0;
