@@ -245,12 +245,13 @@ size_t drop_queued(bobbin_pool *pool, bool (*match)(void *, const bobbin_task *)
 static OUT_OF_LINE void settle_queued_tasks(bobbin_pool *pool, struct effects *effects)
 {
     pool_lock(pool);
-    start_threads_for_backlog(pool);
+    bool started = start_threads_for_backlog(pool);
     while (roster_threads(&pool->roster) == 0 && pool->roster.starting != 0) {
         await_start(pool);
-        start_threads_for_backlog(pool);
+        started = start_threads_for_backlog(pool);
     }
-    bool is_stranded = roster_threads(&pool->roster) == 0 && pool_state(pool) < BOBBIN_STATE_STOP;
+    bool is_stranded =
+        !started && roster_threads(&pool->roster) == 0 && pool_state(pool) < BOBBIN_STATE_STOP;
     if (is_stranded)
         drop_queued(pool, NULL, NULL, BOBBIN_NO_RESOURCES, effects);
     settle_and_unlock(pool);

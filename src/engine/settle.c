@@ -7,22 +7,30 @@
 
 #include <limits.h>
 
-static bool backlog_needs_thread(bobbin_pool *pool)
+static bool load_needs_thread(const bobbin_pool *pool, struct load load)
 {
-    if (pool_state(pool) >= BOBBIN_STATE_STOP ||
-        !policy_backlog_needs_thread(&pool->config, load_with_none_free(pool, SIZE_MAX)))
-        return false;
-    queue_lock(&pool->queue);
-    struct load load = load_exact(pool);
-    queue_unlock(&pool->queue);
     return policy_backlog_needs_thread(&pool->config, load) ||
            (load.threads == 0 && load.queued != 0);
 }
 
-void start_threads_for_backlog(bobbin_pool *pool)
+static bool backlog_needs_thread(bobbin_pool *pool)
 {
-    while (backlog_needs_thread(pool) && worker_start(pool))
-        continue;
+    if (pool_state(pool) >= BOBBIN_STATE_STOP ||
+        !load_needs_thread(pool, load_with_none_free(pool, SIZE_MAX)))
+        return false;
+    queue_lock(&pool->queue);
+    struct load load = load_exact(pool);
+    queue_unlock(&pool->queue);
+    return load_needs_thread(pool, load);
+}
+
+bool start_threads_for_backlog(bobbin_pool *pool)
+{
+    while (backlog_needs_thread(pool)) {
+        if (!worker_start(pool))
+            return false;
+    }
+    return true;
 }
 
 static bool is_short_of_parallelism(bobbin_pool *pool, size_t starting)

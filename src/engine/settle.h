@@ -17,8 +17,9 @@ INTERNAL void settle_watchers(bobbin_pool *pool);
 /* With the lock: if the pool is idle, ends the waits for that. */
 INTERNAL void settle_idle_waiters(bobbin_pool *pool);
 
-/* With the lock, which it may release meanwhile: starts the threads that queued tasks call for. */
-INTERNAL void start_threads_for_backlog(bobbin_pool *pool);
+/* With the lock, which it may release meanwhile: starts the threads that queued tasks call for.
+ * False if the system refuses one. */
+INTERNAL bool start_threads_for_backlog(bobbin_pool *pool);
 
 /* The rest are called with no lock. */
 

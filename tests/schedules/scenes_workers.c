@@ -171,3 +171,30 @@ SCENE(two_loops_that_block_both_get_help)
     EXPECT_EQ(outsider_join(&other), 0);
     bobbin_destroy(place.pool);
 }
+
+static int fail(void *unused)
+{
+    (void)unused;
+    return 1;
+}
+
+/* With no delay, a periodic task is queued by its own submit, which then sees to a thread. */
+static int await_periodic_tasks(void *set)
+{
+    for (unsigned i = 0; i < 8; i++)
+        EXPECT_STATUS(finish(launch(set, (bobbin_task){fail, .period = 1, .delay = i % 2})),
+                      BOBBIN_FAILED);
+    return 0;
+}
+
+SCENE(a_pool_between_threads_drops_nothing)
+{
+    bobbin_config config = config_of(0, 1, BOBBIN_UNBOUNDED, BOBBIN_POLICY_BLOCK);
+    config.keep_alive = 0;
+    stage set = {.pool = pool_of(config)};
+    outsider other;
+    outsider_start(&other, await_periodic_tasks, &set);
+    await_periodic_tasks(&set);
+    outsider_join(&other);
+    stage_strike(&set);
+}
