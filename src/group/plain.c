@@ -52,10 +52,9 @@ bool plain_try_to_leave(bobbin_group *group, size_t count)
 static void plain_gather_pins(bobbin_group *group)
 {
     assert(lock_is_held(&group->lock));
-    struct pin *newest =
-        load_seq_cst(&group->new_pins) ? exchange_seq_cst(&group->new_pins, NULL) : NULL;
-    if (!newest)
+    if (!load_seq_cst(&group->new_pins))
         return;
+    struct pin *newest = exchange_seq_cst(&group->new_pins, NULL);
     struct pin *oldest = NULL;
     for (struct pin *pin = newest, *older; pin; pin = older) {
         older = pin->next;

@@ -9,7 +9,8 @@ enum {
 /* The loads of windows are sequentially consistent for workers/idle.h. */
 ALWAYS_INLINE bool lane_has_unopened(struct lane *lane)
 {
-    return load_seq_cst(&lane->unopened) != window_prefix(load_seq_cst(&lane->tail), 0);
+    window unopened = load_seq_cst(&lane->unopened);
+    return unopened != window_prefix(load_seq_cst(&lane->tail), 0);
 }
 
 ALWAYS_INLINE bool lane_has_entries(struct lane *lane)
