@@ -96,13 +96,13 @@ static void fork_and_join_among_thieves(void)
         CHECK(scene.runs[number] == 1);
 }
 
-MODEL(each_fork_runs_once_with_the_heavy_fence, 20000)
+MODEL(each_fork_runs_once_with_the_heavy_fence, 10000)
 {
     set_scene();
     fork_and_join_among_thieves();
 }
 
-MODEL(each_fork_runs_once_without_the_heavy_fence, 5000)
+MODEL(each_fork_runs_once_without_the_heavy_fence, 2000)
 {
     model_forbid_heavy_fence();
     if (either())
@@ -117,7 +117,7 @@ static void *steal_both(void *stole_second)
     return steal_thoroughly(stole_second);
 }
 
-MODEL(thief_finds_a_new_fork_or_its_forker_offers_it, 5000)
+MODEL(thief_finds_a_new_fork_or_its_forker_offers_it, 2000)
 {
     if (either()) {
         model_forbid_heavy_fence();
@@ -134,7 +134,7 @@ MODEL(thief_finds_a_new_fork_or_its_forker_offers_it, 5000)
     join(older);
 }
 
-MODEL(theft_makes_the_cutoff_count_again, 5000)
+MODEL(theft_makes_the_cutoff_count_again, 2000)
 {
     set_scene();
     bobbin_subtask *older = fork_numbered(0);

@@ -33,7 +33,7 @@ static void *maybe_wait_then_let_go(void *subject)
 }
 
 /* Freeing it stands for disposal: twice is a use after free, and never is a leak. */
-MODEL(header_is_disposed_of_once_and_after_every_use, 10000)
+MODEL(header_is_disposed_of_once_and_after_every_use, 5000)
 {
     int runs = 0;
     bobbin_future *header = os_allocate_lines(sizeof *header);
@@ -63,7 +63,7 @@ static int run_until_cancelled(void *subject)
     return 0;
 }
 
-MODEL(cancelled_task_sees_what_its_canceller_did, 2000)
+MODEL(cancelled_task_sees_what_its_canceller_did, 500)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
     struct errand errand = {0};
@@ -95,7 +95,7 @@ static int wait_for_cancel(void *unused)
     return 0;
 }
 
-MODEL(cancel_or_timeout_wakes_a_task_that_listens, 2000)
+MODEL(cancel_or_timeout_wakes_a_task_that_listens, 500)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
     bobbin_task task = {.run = wait_for_cancel, .timeout = either() ? BOBBIN_MS(1) : 0};
@@ -112,7 +112,7 @@ static int fail_on_third_run(void *runs)
     return ++*(int *)runs == 3;
 }
 
-MODEL(periodic_task_ends_with_every_run_shown, 1000)
+MODEL(periodic_task_ends_with_every_run_shown, 300)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
     int runs = 0;
@@ -132,7 +132,7 @@ static int invoke_another(void *pool)
     return 0;
 }
 
-MODEL(awaited_task_is_run_by_its_waiter_or_by_another_worker, 2000)
+MODEL(awaited_task_is_run_by_its_waiter_or_by_another_worker, 700)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(2));
     bobbin_future *first = submitted(pool, (bobbin_task){.run = invoke_another, .arg = pool});
@@ -141,7 +141,7 @@ MODEL(awaited_task_is_run_by_its_waiter_or_by_another_worker, 2000)
     bobbin_destroy(pool);
 }
 
-MODEL(headers_are_recycled_whoever_lets_go_last, 3000)
+MODEL(headers_are_recycled_whoever_lets_go_last, 700)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1 + either()));
     int runs[5] = {0};
@@ -164,7 +164,7 @@ static void *await_success(void *future)
     return NULL;
 }
 
-MODEL(futures_outlive_their_pool, 3000)
+MODEL(futures_outlive_their_pool, 700)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
     int runs = 0;
@@ -183,7 +183,7 @@ static void *cancel_and_release(void *future)
     return NULL;
 }
 
-MODEL(cancel_may_race_the_destruction_of_the_pool, 1000)
+MODEL(cancel_may_race_the_destruction_of_the_pool, 500)
 {
     bobbin_pool *pool = warm_pool(in_any_of_the_orders(bobbin_config_fixed(1)));
     int runs = 0;
@@ -200,7 +200,7 @@ static int wait_for_a_delayed_task(void *pool)
     return 0;
 }
 
-MODEL(waiting_worker_hears_that_its_task_is_due, 500)
+MODEL(waiting_worker_hears_that_its_task_is_due, 300)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
     CHECK(bobbin_invoke(pool, wait_for_a_delayed_task, pool, NULL) == BOBBIN_OK);

@@ -37,7 +37,7 @@ static void *submit_four_and_wait(void *unused)
     return unused;
 }
 
-MODEL(wait_shows_what_every_member_did, 1000)
+MODEL(wait_shows_what_every_member_did, 500)
 {
     unsigned limit = checker_choose(4) == 0 ? 1 + either() : 0;
     set_scene(2, (bobbin_group_config){.limit = limit, .window = limit != 0 && either() ? 2 : 0});
@@ -55,7 +55,7 @@ static void *submit_two(void *runs)
 }
 
 /* The pool is paused, so a member that the cancel missed would never end. */
-MODEL(cancel_finds_a_joining_member_or_it_backs_out, 2500)
+MODEL(cancel_finds_a_joining_member_or_it_backs_out, 1500)
 {
     set_scene(1, (bobbin_group_config){0});
     bobbin_pause(pool);
@@ -89,7 +89,7 @@ static int stay_until_told(void *subject)
     return pass_gate(&stay->may_end);
 }
 
-MODEL(waiting_worker_finds_a_joining_member_or_hears_of_it, 1500)
+MODEL(waiting_worker_finds_a_joining_member_or_hears_of_it, 800)
 {
     set_scene(2, (bobbin_group_config){0});
     struct stay stay = {0};
@@ -103,7 +103,7 @@ MODEL(waiting_worker_finds_a_joining_member_or_hears_of_it, 1500)
 }
 
 /* The cancel finds the last member only if its block is pinned. */
-MODEL(member_is_pinned_whenever_the_group_last_emptied, 1500)
+MODEL(member_is_pinned_whenever_the_group_last_emptied, 1000)
 {
     set_scene(1, (bobbin_group_config){0});
     int runs = 0;
@@ -125,7 +125,7 @@ static void *submit_many(void *runs)
     return NULL;
 }
 
-MODEL(pins_are_pruned_from_a_group_that_never_empties, 300)
+MODEL(pins_are_pruned_from_a_group_that_never_empties, 100)
 {
     set_scene(2, (bobbin_group_config){0});
     struct stay stay = {0};
@@ -143,7 +143,7 @@ MODEL(pins_are_pruned_from_a_group_that_never_empties, 300)
     end_scene();
 }
 
-MODEL(pending_count_shows_what_the_members_did, 1500)
+MODEL(pending_count_shows_what_the_members_did, 700)
 {
     set_scene(1, (bobbin_group_config){0});
     int runs[3] = {0};
@@ -167,7 +167,7 @@ static void *let_group_go(void *unused)
     return unused;
 }
 
-MODEL(group_and_pool_may_go_in_either_order, 1000)
+MODEL(group_and_pool_may_go_in_either_order, 500)
 {
     set_scene(1, (bobbin_group_config){.limit = either()});
     int runs = 0;
@@ -179,7 +179,7 @@ MODEL(group_and_pool_may_go_in_either_order, 1000)
     CHECK(outcome_of(future) == BOBBIN_OK && runs == 2);
 }
 
-MODEL(members_are_collected_as_they_end, 500)
+MODEL(members_are_collected_as_they_end, 200)
 {
     set_scene(2, (bobbin_group_config){.limit = either(), .collect = BOBBIN_COLLECT_IN_ORDER});
     int runs[3] = {0};

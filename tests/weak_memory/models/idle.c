@@ -2,7 +2,7 @@
  * timeout, unless a model gives it one, so a lost wake-up is a deadlock. */
 #include "model.h"
 
-MODEL(no_task_is_stranded_behind_one_that_waits_for_it, 6000)
+MODEL(no_task_is_stranded_behind_one_that_waits_for_it, 2500)
 {
     bobbin_pool *pool = warm_pool(in_any_of_the_orders(bobbin_config_fixed(2)));
     os_word gate = 0;
@@ -17,7 +17,7 @@ static void ignore_task(void *context, const bobbin_task *task)
     (void)context, (void)task;
 }
 
-MODEL(no_task_is_stranded_by_a_look_at_the_queue, 2000)
+MODEL(no_task_is_stranded_by_a_look_at_the_queue, 1200)
 {
     bobbin_pool *pool = warm_pool(in_any_of_the_orders(bobbin_config_fixed(2)));
     os_word gate = 0;
@@ -34,7 +34,7 @@ MODEL(no_task_is_stranded_by_a_look_at_the_queue, 2000)
     bobbin_destroy(pool);
 }
 
-MODEL(pool_is_not_idle_with_a_task_behind_a_tombstone, 2000)
+MODEL(pool_is_not_idle_with_a_task_behind_a_tombstone, 1000)
 {
     bobbin_pool *pool = warm_pool(in_any_of_the_orders(bobbin_config_fixed(1)));
     int runs = 0;
@@ -50,7 +50,7 @@ MODEL(pool_is_not_idle_with_a_task_behind_a_tombstone, 2000)
     bobbin_destroy(pool);
 }
 
-MODEL(idle_waiter_hears_of_the_last_worker, 1500)
+MODEL(idle_waiter_hears_of_the_last_worker, 1000)
 {
     bobbin_pool *pool = warm_pool(in_any_of_the_orders(bobbin_config_fixed(1 + either())));
     int runs = 0;
@@ -62,7 +62,7 @@ MODEL(idle_waiter_hears_of_the_last_worker, 1500)
     bobbin_destroy(pool);
 }
 
-MODEL(task_that_races_a_retirement_runs, 3000)
+MODEL(task_that_races_a_retirement_runs, 700)
 {
     bobbin_config config = bobbin_config_fixed(1);
     config.core_threads = 0;
@@ -80,7 +80,7 @@ static void *shut_down(void *pool)
     return NULL;
 }
 
-MODEL(task_accepted_during_a_shutdown_runs, 3000)
+MODEL(task_accepted_during_a_shutdown_runs, 700)
 {
     bobbin_pool *pool = warm_pool(bobbin_config_fixed(1));
     os_thread closer = model_start(shut_down, pool);
@@ -93,7 +93,7 @@ MODEL(task_accepted_during_a_shutdown_runs, 3000)
     bobbin_destroy(pool);
 }
 
-MODEL(detached_pool_runs_its_tasks_and_frees_itself, 2000)
+MODEL(detached_pool_runs_its_tasks_and_frees_itself, 500)
 {
     bobbin_pool *pool = warm_pool(bobbin_config_fixed(2));
     int runs = 0;

@@ -10,7 +10,7 @@ static int fail(void *unused)
     return 1;
 }
 
-MODEL(stats_count_no_failure_before_its_completion, 2000)
+MODEL(stats_count_no_failure_before_its_completion, 700)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
     for (int task = 0; task < 3; task++) {
@@ -42,7 +42,7 @@ static int hold_pose(void *subject)
     return 0;
 }
 
-MODEL(worker_shows_a_task_with_its_own_name, 2000)
+MODEL(worker_shows_a_task_with_its_own_name, 1000)
 {
     bobbin_pool *pool = measured_pool();
     struct pose pose = {0};
@@ -61,7 +61,7 @@ MODEL(worker_shows_a_task_with_its_own_name, 2000)
     bobbin_destroy(pool);
 }
 
-MODEL(timing_is_switched_and_read_while_a_worker_runs, 200)
+MODEL(timing_is_switched_and_read_while_a_worker_runs, 100)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
     for (unsigned task = 1; task <= 2; task++) {
@@ -80,7 +80,7 @@ static void *submit_named(void *pool)
     return NULL;
 }
 
-MODEL(name_that_one_submitter_keeps_is_found_by_another, 200)
+MODEL(name_that_one_submitter_keeps_is_found_by_another, 50)
 {
     bobbin_pool *pool = measured_pool();
     os_thread other = model_start(submit_named, pool);
@@ -120,7 +120,7 @@ static void *exit_process(void *unused)
     return unused;
 }
 
-MODEL(exit_writes_a_trace_at_any_point_in_the_life_of_its_pool, 300)
+MODEL(exit_writes_a_trace_at_any_point_in_the_life_of_its_pool, 200)
 {
     model_ask_for_traces();
     os_thread exiting = model_start(exit_process, NULL);

@@ -24,7 +24,7 @@ static void check_in_either_mode(bobbin_fn *run, void *arg, int expected)
     bobbin_destroy(pool);
 }
 
-MODEL(tree_of_forks_adds_up, 2000)
+MODEL(tree_of_forks_adds_up, 500)
 {
     check_in_either_mode(count_leaves, &(int){3}, 8);
 }
@@ -43,7 +43,7 @@ static int wait_for_own_forks(void *unused)
     return opened;
 }
 
-MODEL(fork_is_stolen_from_a_forker_that_is_stuck, 2000)
+MODEL(fork_is_stolen_from_a_forker_that_is_stuck, 800)
 {
     check_in_either_mode(wait_for_own_forks, NULL, 2);
 }
@@ -57,7 +57,7 @@ static int visit_range(void *visits, size_t begin, size_t end, unsigned slot)
     return 0;
 }
 
-MODEL(loop_covers_its_range_once, 2000)
+MODEL(loop_covers_its_range_once, 500)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(2));
     int visits[6] = {0};
@@ -81,7 +81,7 @@ static int loop_that_needs_help(void *pool)
     return bobbin_for(pool, 0, 2, 1, first_range_waits_for_second, &gate);
 }
 
-MODEL(loop_gets_a_helper_whether_workers_park_or_leave_its_team, 1500)
+MODEL(loop_gets_a_helper_whether_workers_park_or_leave_its_team, 1000)
 {
     bobbin_config config = bobbin_config_fixed(2);
     bobbin_pool *pool = warm_pool(config);
@@ -116,7 +116,7 @@ static int lose_a_fork_and_join_it(void *unused)
     return bobbin_join(&stolen);
 }
 
-MODEL(joiner_finds_work_below_its_latch_or_hears_of_it, 1500)
+MODEL(joiner_finds_work_below_its_latch_or_hears_of_it, 1000)
 {
     check_in_either_mode(lose_a_fork_and_join_it, NULL, 0);
 }

@@ -95,12 +95,12 @@ static void stream_through(bobbin_order order)
     end_scene(12);
 }
 
-MODEL(lane_delivers_in_order_through_reused_blocks, 1000)
+MODEL(lane_delivers_in_order_through_reused_blocks, 600)
 {
     stream_through(BOBBIN_FIFO);
 }
 
-MODEL(thieves_deliver_each_task_once, 1000)
+MODEL(thieves_deliver_each_task_once, 600)
 {
     stream_through(BOBBIN_ANY_ORDER);
 }

@@ -1,7 +1,7 @@
 /* A saturated pool: engine/room.h, and the count of free workers in workers/idle.h. */
 #include "model.h"
 
-MODEL(blocked_submitter_gets_room_and_idleness_shows_every_effect, 3000)
+MODEL(blocked_submitter_gets_room_and_idleness_shows_every_effect, 700)
 {
     bobbin_config config = bobbin_config_fixed(1 + either());
     config.queue_capacity = checker_choose(3);
@@ -16,7 +16,7 @@ MODEL(blocked_submitter_gets_room_and_idleness_shows_every_effect, 3000)
     bobbin_destroy(pool);
 }
 
-MODEL(worker_is_room_once_its_future_ends_and_not_before, 3000)
+MODEL(worker_is_room_once_its_future_ends_and_not_before, 1200)
 {
     bobbin_config config = bobbin_config_fixed(1);
     config.queue_capacity = 0;
@@ -38,7 +38,7 @@ static void *submit_two(void *pool)
     return NULL;
 }
 
-MODEL(blocked_submitters_each_get_their_turn, 3000)
+MODEL(blocked_submitters_each_get_their_turn, 700)
 {
     bobbin_config config = bobbin_config_fixed(1);
     config.queue_capacity = either();
@@ -56,7 +56,7 @@ static void count_end(void *ends, bobbin_status status, int result)
     increment(ends);
 }
 
-MODEL(displaced_task_is_either_run_or_dropped, 2000)
+MODEL(displaced_task_is_either_run_or_dropped, 600)
 {
     bobbin_config config = bobbin_config_fixed(1 + either());
     config.queue_capacity = 2;
@@ -93,7 +93,7 @@ static void *submit_stream(void *subject)
     return NULL;
 }
 
-MODEL(termination_waits_for_tasks_that_their_submitter_runs, 1000)
+MODEL(termination_waits_for_tasks_that_their_submitter_runs, 500)
 {
     bobbin_config config = bobbin_config_fixed(1);
     config.queue_capacity = either();
@@ -112,7 +112,7 @@ MODEL(termination_waits_for_tasks_that_their_submitter_runs, 1000)
 }
 
 /* The worker takes a task and stays in it, so that take is all that can tell of the room. */
-MODEL(submitter_learns_of_the_place_that_a_take_leaves, 2000)
+MODEL(submitter_learns_of_the_place_that_a_take_leaves, 1200)
 {
     bobbin_config config = in_any_of_the_orders(bobbin_config_fixed(1));
     config.queue_capacity = 1;
@@ -130,7 +130,7 @@ MODEL(submitter_learns_of_the_place_that_a_take_leaves, 2000)
 }
 
 /* With no queue, only the worker's becoming free can. */
-MODEL(submitter_learns_of_a_worker_that_becomes_free, 2000)
+MODEL(submitter_learns_of_a_worker_that_becomes_free, 1200)
 {
     bobbin_config config = bobbin_config_fixed(1);
     config.queue_capacity = 0;

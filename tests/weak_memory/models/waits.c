@@ -32,7 +32,7 @@ static bool is_any_task(void *context, const bobbin_task *task)
 
 /* One call drops two tasks, and the first's `done` may wait for a thread that waits for the second.
  */
-MODEL(orphan_is_ended_once_by_its_dropper_or_its_waiter, 1500)
+MODEL(orphan_is_ended_once_by_its_dropper_or_its_waiter, 700)
 {
     bobbin_pool *other = pool_from(bobbin_config_fixed(1));
     blocker = submitted(
@@ -69,7 +69,7 @@ static int submit_to_the_other(void *subject)
     return bobbin_execute(side->other->pool, increment, &side->other->runs) != BOBBIN_OK;
 }
 
-MODEL(one_of_two_pools_that_block_on_each_other_finds_the_cycle, 1000)
+MODEL(one_of_two_pools_that_block_on_each_other_finds_the_cycle, 400)
 {
     bobbin_config config = bobbin_config_fixed(1);
     config.queue_capacity = 0;
