@@ -79,6 +79,7 @@ set(BOBBIN_SOURCES
     engine/start.c
     engine/lifecycle.c
     engine/settle.c
+    engine/blocking.c
     engine/end.c
     engine/run.c
     engine/wait.c

@@ -106,7 +106,10 @@ typedef struct {
     bool block_signals;
     /** See bobbin_hooks. None is set in a preset. */
     bobbin_hooks hooks;
-    void *reserved_[9];
+    /** Up to this many workers that are blocked, as bobbin_block_begin says, do not count against
+     * core_threads or max_threads. 256 in the default and stealing presets, and 0 in the others. */
+    unsigned spare_threads;
+    void *reserved_[8];
 } bobbin_config;
 
 /** A thread per CPU, 65,536 places in the queue, BOBBIN_POLICY_BLOCK, keep-alive 60 s. */
@@ -147,10 +150,10 @@ BOBBIN_API bobbin_pool *bobbin_shared_pool(void);
 /** The current configuration. Its `name` and `cpus` belong to the pool, and last as long. */
 BOBBIN_API bobbin_config bobbin_get_config(bobbin_pool *pool);
 
-/** Changes core_threads, max_threads, queue_capacity, keep_alive, core_timeout, policy, growth
- * and drop_delayed_on_shutdown: all or nothing, under load, in any state. A change to any other
- * field is BOBBIN_INVALID. A smaller queue drops nothing, and a smaller max_threads interrupts
- * nothing. */
+/** Changes core_threads, max_threads, queue_capacity, keep_alive, core_timeout, policy, growth,
+ * spare_threads and drop_delayed_on_shutdown: all or nothing, under load, in any state. A change to
+ * any other field is BOBBIN_INVALID. A smaller queue drops nothing, and a smaller max_threads
+ * interrupts nothing. */
 BOBBIN_API bobbin_status bobbin_configure(bobbin_pool *pool, const bobbin_config *config);
 
 /** Starts `count` more threads, stopping at core_threads. After a shutdown it does nothing, and is

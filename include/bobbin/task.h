@@ -55,7 +55,9 @@ struct bobbin_task {
      * and is asked to stop if it has. Its `done` or on-cancel call is then made on the pool's timer
      * thread, so a slow one delays other timers. With a period it is BOBBIN_INVALID. */
     int64_t timeout;
-    void *reserved_[4];
+    /** All of `run` is between bobbin_block_begin and bobbin_block_end. */
+    bool blocks;
+    void *reserved_[3];
 };
 
 /** Submits `run(arg)`, with no future. Answers as bobbin_submit does. */
@@ -131,12 +133,26 @@ BOBBIN_API bobbin_status bobbin_sleep(int64_t duration);
  * running and will not run; clear it before `arg` goes out of scope. */
 BOBBIN_API void bobbin_on_cancel(void (*wake)(void *arg), void *arg);
 
+/** Says that the calling task is about to wait for something, and not to compute. Until
+ * bobbin_block_end its worker does not count against the pool's size, so another starts if there is
+ * work, within spare_threads.
+ *
+ * Blocks nest, and end at the latest with the task, or with the loop, pipeline or stolen fork that
+ * began them. Outside a task, or on a thread that is not a worker, both calls do nothing. Neither
+ * changes errno. */
+BOBBIN_API void bobbin_block_begin(void);
+
+/** Ends the latest block, if there is one. It does not wait: the pool returns to its size as
+ * workers finish their tasks. */
+BOBBIN_API void bobbin_block_end(void);
+
 /** The pool of which the calling thread is a worker, or NULL. */
 BOBBIN_API bobbin_pool *bobbin_current_pool(void);
 
 /** The calling worker's number, or -1 on any other thread. It is the lowest number from 0 that was
  * free when the worker started. A retiring worker keeps its number until its thread_exit hook
- * returns, so in a pool that has that hook and retires threads, numbers can pass max_threads. */
+ * returns, so in a pool that has that hook and retires threads, numbers can pass max_threads. So
+ * they can where tasks block, by up to spare_threads. */
 BOBBIN_API int bobbin_worker_index(void);
 
 #endif

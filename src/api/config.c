@@ -10,7 +10,8 @@
 #include <string.h>
 
 enum {
-    DEFAULT_QUEUE_CAPACITY = 65536
+    DEFAULT_QUEUE_CAPACITY = 65536,
+    DEFAULT_SPARE_THREADS = 256
 };
 
 static bobbin_config config_sized(unsigned core_threads, unsigned max_threads, size_t capacity)
@@ -24,7 +25,9 @@ static bobbin_config config_sized(unsigned core_threads, unsigned max_threads, s
 bobbin_config bobbin_config_default(void)
 {
     unsigned cpus = bobbin_cpu_count();
-    return config_sized(cpus, cpus, DEFAULT_QUEUE_CAPACITY);
+    bobbin_config config = config_sized(cpus, cpus, DEFAULT_QUEUE_CAPACITY);
+    config.spare_threads = DEFAULT_SPARE_THREADS;
+    return config;
 }
 
 bobbin_config bobbin_config_stealing(void)

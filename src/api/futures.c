@@ -1,5 +1,6 @@
 /* The calls on futures, and what a task can ask about itself. */
 #include "core/deadline.h"
+#include "engine/blocking.h"
 #include "engine/end.h"
 #include "engine/future.h"
 #include "engine/interrupt.h"
@@ -57,6 +58,20 @@ void bobbin_on_cancel(void (*wake)(void *arg), void *arg)
     listener_stop(&frame->on_cancel);
     if (wake)
         listener_start(&frame->on_cancel, frame, wake, arg);
+}
+
+void bobbin_block_begin(void)
+{
+    struct frame *frame = this_thread()->frame;
+    if (frame && frame->stage == STAGE_RUN)
+        frame_begin_block(frame);
+}
+
+void bobbin_block_end(void)
+{
+    struct frame *frame = this_thread()->frame;
+    if (frame)
+        frame_end_blocks(frame, 1);
 }
 
 bobbin_pool *bobbin_current_pool(void)

@@ -63,7 +63,7 @@ static bobbin_status submit_task(bobbin_pool *pool, const bobbin_task *task, int
     int64_t now = UNLIKELY(probes_observing(&pool->probes) || (parts & (HAS_DELAY | HAS_PERIOD)))
                       ? os_now()
                       : 0;
-    if (future || task->done || task->release || task->name || (parts & HAS_TIMER))
+    if (future || task->done || task->release || task->name || task->blocks || (parts & HAS_TIMER))
         return submit_in_header(pool, caller, task, deadline, now, future);
 
     /* An entry has room for one of a time, a small copy and a group. */

@@ -240,6 +240,9 @@ static enum step admit_by_load(struct submission *submission)
     enum step step = judge_load(submission, &load);
     if (step == STEP_DONE && roster_threads(&pool->roster) == 0)
         step = STEP_START_ANY_WORKER;
+    /* If every worker is blocked, settling starts another. The task is accepted even if it cannot.
+     */
+    locked->must_settle |= roster_counted(&pool->roster) == 0;
     if (step == STEP_DROP && locked->policy == BOBBIN_POLICY_DISCARD_OLDEST &&
         policy_has_waiting_task(load) && queue_would_displace(queue, submission->task->priority)) {
         step = STEP_DONE;
@@ -269,7 +272,9 @@ static enum step hand_to_new_worker(struct submission *submission)
     bobbin_pool *pool = submission->pool;
     struct worker *worker = submission->locked->new_worker;
     submission->locked->new_worker = NULL;
-    if (!must_wait_its_turn(submission) && !pool->lifecycle.paused) {
+    /* A block may have ended while the thread was being created. */
+    bool has_room = roster_counted(&pool->roster) < pool->config.max_threads;
+    if (has_room && !must_wait_its_turn(submission) && !pool->lifecycle.paused) {
         accept_taken(submission);
         worker_activate(worker, submission->task);
         return STEP_DONE;

@@ -47,8 +47,9 @@ void pool_configure(bobbin_pool *pool, const bobbin_config *config, unsigned par
     struct effects effects = effects_begin(pool);
     pool_lock(pool);
     pool_set_config(pool, config, parallelism);
-    /* Each parked worker decides afresh how long to sleep. */
+    /* Each parked or spare worker decides afresh how long to sleep. */
     idle_wake(&pool->idle, UINT_MAX, UINT_MAX);
+    roster_wake_spares(&pool->roster);
     sweep_and_unlock(pool, &effects);
     effects_end(pool, &effects);
 }

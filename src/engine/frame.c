@@ -74,6 +74,7 @@ ALWAYS_INLINE void frame_push(struct frame *frame, bobbin_pool *pool, struct cal
     frame->stage = STAGE_NONE;
     frame->runner = RUNNER_NONE;
     frame->has_forked = frame->is_draining = false;
+    frame->blocks = 0;
     frame->effects = (struct effects){.caller = caller};
     frame->on_cancel.root = NULL;
     frame->probe.observing = 0;

@@ -61,6 +61,7 @@ struct frame {
     uint8_t status; /* with `result`, how the task is ending */
     bool has_forked;
     bool is_draining; /* it is showing the queue's tasks for bobbin_shutdown_now */
+    unsigned blocks;  /* blocking.h: how many it has begun and not ended */
     int result;
     bobbin_future *released; /* in STAGE_RELEASE */
     struct effects effects;

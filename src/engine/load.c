@@ -3,7 +3,7 @@
 struct load load_with_none_free(bobbin_pool *pool, size_t queued)
 {
     assert(lock_is_held(&pool->lock));
-    return (struct load){.threads = roster_threads(&pool->roster) + pool->roster.starting,
+    return (struct load){.threads = roster_counted(&pool->roster) + pool->roster.starting,
                          .queued = queued,
                          .paused = pool->lifecycle.paused};
 }
@@ -21,7 +21,13 @@ struct load load_exact(bobbin_pool *pool)
 
 bool pool_has_surplus(bobbin_pool *pool)
 {
-    return policy_is_surplus(&pool->config, pool_state(pool), roster_threads(&pool->roster));
+    return policy_is_surplus(&pool->config, pool_state(pool), roster_counted(&pool->roster));
+}
+
+bool pool_keeps_spares(bobbin_pool *pool, size_t count)
+{
+    bool is_ending = pool_state(pool) != BOBBIN_STATE_RUNNING && roster_threads(&pool->roster) == 0;
+    return count <= roster_most_spares(&pool->roster) && !is_ending;
 }
 
 static enum flow pool_flow(bobbin_pool *pool)
@@ -45,7 +51,7 @@ struct queue_rules pool_queue_rules(bobbin_pool *pool)
 {
     const bobbin_config *config = &pool->config;
     struct queue_rules rules = {0, PASS_NOBODY, pool_flow(pool)};
-    if (rules.flow == FLOW_STOPPED || roster_threads(&pool->roster) == 0)
+    if (rules.flow == FLOW_STOPPED || roster_counted(&pool->roster) == 0)
         return rules;
     if (policy_admit(config, load_with_none_free(pool, SIZE_MAX)) == ADMIT_SATURATED)
         rules.least_pass = pool_least_pass(pool);
@@ -117,7 +123,7 @@ static bool follow_ups_may_come(bobbin_pool *pool)
 
 static int64_t idle_timeout_if(bobbin_pool *pool, bool work_remains)
 {
-    return policy_idle_timeout(&pool->config, pool_state(pool), roster_threads(&pool->roster),
+    return policy_idle_timeout(&pool->config, pool_state(pool), roster_counted(&pool->roster),
                                work_remains);
 }
 

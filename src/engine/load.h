@@ -1,4 +1,6 @@
-/* How loaded the pool is, in the terms that policy/ judges by. The caller holds the pool's lock. */
+/* How loaded the pool is, in the terms that policy/ judges by. The caller holds the pool's lock.
+ *
+ * policy/ knows nothing of blocking: the threads that it is told of are those that count. */
 #ifndef BOBBIN_ENGINE_LOAD_H
 #define BOBBIN_ENGINE_LOAD_H
 
@@ -17,6 +19,9 @@ INTERNAL void pool_update_queue_rules(bobbin_pool *pool);
 
 /* Whether a worker that has no task must retire, and may not take one. */
 INTERNAL bool pool_has_surplus(bobbin_pool *pool);
+
+/* Whether that many spare threads may stay. */
+INTERNAL bool pool_keeps_spares(bobbin_pool *pool, size_t count);
 
 /* Whether no task is queued, held or running. */
 INTERNAL bool pool_is_idle(bobbin_pool *pool);

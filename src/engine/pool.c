@@ -97,6 +97,8 @@ void pool_set_config(bobbin_pool *pool, const bobbin_config *config, unsigned pa
     live->policy = config->policy;
     live->growth = config->growth;
     live->drop_delayed_on_shutdown = config->drop_delayed_on_shutdown;
+    live->spare_threads = config->spare_threads;
+    roster_set_most_uncounted(&pool->roster, config->spare_threads);
     store_relaxed(&pool->parallelism, parallelism);
     store_relaxed(&pool->policy, (uint8_t)config->policy);
     groups_set_capacity(&pool->groups, config->queue_capacity);
@@ -161,7 +163,7 @@ bool pool_has_work(bobbin_pool *pool)
 
 ALWAYS_INLINE bool pool_has_idle_cpu(bobbin_pool *pool)
 {
-    size_t threads = roster_threads(&pool->roster);
+    size_t threads = roster_counted(&pool->roster);
     size_t idle = idle_parked(&pool->idle) + idle_searching(&pool->idle);
     return (idle != 0 || threads < load_relaxed(&pool->parallelism)) && threads < pool->cpus + idle;
 }

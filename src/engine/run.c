@@ -1,5 +1,6 @@
 #include "engine/run.h"
 
+#include "engine/blocking.h"
 #include "engine/end.h"
 #include "engine/interrupt.h"
 #include "engine/room.h"
@@ -69,11 +70,14 @@ static ALWAYS_INLINE void enter_run(struct frame *frame, bobbin_future *header, 
         probe_begin(&frame->probe, &pool->probes, worker ? &worker->probe : NULL, task,
                     frame->runner == RUNNER_WORKER);
     }
+    if (header && UNLIKELY(header->blocks))
+        frame_begin_block(frame);
 }
 
 static ALWAYS_INLINE void leave_run(struct frame *frame, bobbin_future *header,
                                     bobbin_status status)
 {
+    frame_end_blocks(frame, UINT_MAX);
     if (UNLIKELY(frame->probe.observing))
         probe_end(&frame->probe, &frame->pool->probes, status);
     if (header && (header->parts & HAS_MEMBERSHIP))
@@ -174,12 +178,14 @@ struct nested_run {
     struct entry *task;
     enum runner runner;
     os_fp_mode outer_fp_mode;
+    unsigned outer_blocks;
 };
 
 static void nested_run_begin(void *subject)
 {
     struct nested_run *run = subject;
     const struct worker *worker = own_worker(run->pool);
+    run->outer_blocks = blocks_suspend();
     frame_push(&run->frame, run->pool, pool_caller(run->pool));
     run->frame.runner = (uint8_t)run->runner;
     run->outer_fp_mode = fp_mode_switch(worker ? worker->fp_mode : run->pool->fp_mode);
@@ -195,6 +201,7 @@ static void nested_run_end(void *subject)
     run_recover(&run->frame);
     fp_mode_switch(run->outer_fp_mode);
     frame_pop(&run->frame);
+    blocks_resume(run->outer_blocks);
     if (run->runner != RUNNER_HELPER && pool_is_usable(run->pool))
         pool_leave(run->pool, &run->pool->lifecycle.tasks_in_calls);
 }

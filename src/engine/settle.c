@@ -35,7 +35,7 @@ bool start_threads_for_backlog(bobbin_pool *pool)
 
 static bool is_short_of_parallelism(bobbin_pool *pool, size_t starting)
 {
-    return roster_threads(&pool->roster) + starting < load_relaxed(&pool->parallelism) &&
+    return roster_counted(&pool->roster) + starting < load_relaxed(&pool->parallelism) &&
            pool_state(pool) < BOBBIN_STATE_STOP;
 }
 
@@ -117,6 +117,8 @@ void settle_and_unlock(bobbin_pool *pool)
     room_wake_first(pool);
     stalls_wake_if_starved(pool);
     wake_workers(pool);
+    if (!pool_keeps_spares(pool, pool->roster.spare_count))
+        roster_wake_spares(&pool->roster);
     wake_timer_thread_if_done(pool);
     pool_unlock(pool);
 }

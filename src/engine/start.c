@@ -7,22 +7,30 @@ static void worker_end_start(bobbin_pool *pool, bool is_free)
     event_signal(&pool->lifecycle.changed);
 }
 
-struct worker *worker_create(bobbin_pool *pool, bool is_free)
+static struct worker *worker_spawn(bobbin_pool *pool)
 {
-    roster_begin_start(&pool->roster, is_free);
     pool_unlock(pool);
     struct worker *worker = os_allocate_lines(sizeof *worker);
     os_thread thread;
-    if (worker) {
+    if (worker)
         worker->pool = pool;
-        worker->starts_free = is_free;
-    }
     if (worker && !os_thread_start(&thread, pool->attributes, pool->worker_main, worker)) {
         os_free(worker);
         worker = NULL;
     }
     pool_lock(pool);
+    return worker;
+}
+
+struct worker *worker_create(bobbin_pool *pool, bool is_free)
+{
+    roster_begin_start(&pool->roster, is_free);
+    struct worker *worker = roster_take_spare(&pool->roster);
     if (!worker)
+        worker = worker_spawn(pool);
+    if (worker)
+        worker->starts_free = is_free;
+    else
         worker_end_start(pool, is_free);
     return worker;
 }

@@ -5,8 +5,8 @@
 
 #include "engine/load.h"
 
-/* NULL if the system refuses. Otherwise it counts as starting until worker_activate. `is_free` says
- * that it is not meant for a particular task. */
+/* NULL if the system refuses. Otherwise it counts as starting until worker_activate, and the
+ * caller keeps the lock until then. `is_free` says that it is not meant for a particular task. */
 INTERNAL struct worker *worker_create(bobbin_pool *pool, bool is_free);
 /* `first_task` may be NULL. */
 INTERNAL void worker_activate(struct worker *worker, const struct entry *first_task);

@@ -1,5 +1,6 @@
 #include "parallel/branch.h"
 
+#include "engine/blocking.h"
 #include "engine/interrupt.h"
 #include "engine/room.h"
 #include "engine/settle.h"
@@ -22,6 +23,7 @@ ALWAYS_INLINE void branch_begin_here(struct frame *frame, bobbin_pool *pool)
 
 ALWAYS_INLINE void branch_end(struct frame *frame)
 {
+    frame_end_blocks(frame, UINT_MAX);
     listener_stop(&frame->on_cancel);
     frame_pop(frame);
 }

@@ -78,7 +78,8 @@ static ALWAYS_INLINE void header_fill(bobbin_future *header, const bobbin_task *
     header->release = task->release;
     store_relaxed(&header->place, PLACE_NEW);
     header->parts = (uint8_t)parts;
-    header->repeat = (uint8_t)task->repeat;
+    header->repeat = task->repeat & 3U;
+    header->blocks = task->blocks;
     header->has_turn = header->timer_is_delay = header->timer_is_spent = false;
     if (parts & HAS_DETAILS)
         *header_details(header) =
@@ -143,7 +144,8 @@ bobbin_task header_task(const bobbin_future *header)
                         .release = header->release,
                         .group = header_group(header),
                         .priority = header->priority,
-                        .repeat = (bobbin_repeat)header->repeat};
+                        .repeat = (bobbin_repeat)header->repeat,
+                        .blocks = header->blocks};
     if (header->parts & HAS_DETAILS) {
         const struct details *details = header_details(header);
         task.arg_size = details->arg_size;

@@ -62,7 +62,8 @@ struct bobbin_future {
     bobbin_future *next; /* on a task_list */
     ATOMIC(uint8_t) place;
     uint8_t parts;       /* constant */
-    uint8_t repeat;      /* constant */
+    unsigned repeat : 2; /* constant */
+    bool blocks : 1;     /* constant */
     uint8_t lane;        /* while it is queued */
     uint8_t drop_status; /* once it is dropped */
     bool has_turn;       /* of its group's limit; under the group's lock */

@@ -38,7 +38,7 @@ static bool is_faster_than(int64_t each, unsigned blocks, int64_t elapsed)
 
 static int64_t workers_at_work(bobbin_pool *pool)
 {
-    return (int64_t)roster_threads(&pool->roster) - idle_searching(&pool->idle) -
+    return (int64_t)roster_counted(&pool->roster) - idle_searching(&pool->idle) -
            idle_parked(&pool->idle) - load_relaxed(&pool->stepping_back);
 }
 

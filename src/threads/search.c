@@ -120,16 +120,17 @@ static void pause_between_looks(struct worker *worker)
 }
 
 /* Forks come in bursts that need every CPU. For tasks, some searchers are enough to wake the rest.
- * A worker that comes from a team has done its spinning there.
+ * A worker that comes from a team has done its spinning there. While one is too many, nobody may
+ * take a task until it has retired.
  */
 static bool search_may_spin(struct worker *worker)
 {
     bobbin_pool *pool = worker->pool;
-    size_t awake = roster_threads(&pool->roster) - idle_parked(&pool->idle);
+    size_t awake = roster_counted(&pool->roster) - idle_parked(&pool->idle);
     bool has_forks = worker->last_shared == SHARED_FORK;
     unsigned most = has_forks ? pool->cpus - 1 : pool->cpus / 2;
-    return worker->last_shared != SHARED_LOOP && idle_searching(&pool->idle) <= most &&
-           (awake <= pool->cpus || most == 1) &&
+    return worker->last_shared != SHARED_LOOP && queue_flow(&pool->queue) != FLOW_ONLY_WAITERS &&
+           idle_searching(&pool->idle) <= most && (awake <= pool->cpus || most == 1) &&
            (has_forks || spin_is_worthwhile(&worker->search_spin));
 }
 

@@ -1,4 +1,5 @@
 /* A worker's life: being activated, serving, and retiring or being replaced. */
+#include "core/deadline.h"
 #include "engine/end.h"
 #include "engine/load.h"
 #include "engine/run.h"
@@ -59,11 +60,36 @@ static void worker_depart(void *subject)
     thread_depart_and_unlock(pool, self->worker);
 }
 
-/* With the pool's lock, held since the decision: two workers never both retire on one count. */
+/* With the pool's lock, held since the decision: two workers never both retire on one count. True
+ * if it has been kept as a spare, and then been started again: it has released the lock. */
+static OUT_OF_LINE bool worker_stand_down(struct worker *worker)
+{
+    bobbin_pool *pool = worker->pool;
+    struct roster *roster = &pool->roster;
+    bool was_surplus = pool_has_surplus(pool);
+    worker_stop_counting(worker);
+    if (!was_surplus || !pool_keeps_spares(pool, roster->spare_count + 1))
+        return false;
+    int64_t since = os_now();
+    roster_add_spare(roster, worker);
+    settle_and_unlock(pool);
+    pool_lock(pool);
+    while (worker->is_retired) {
+        int64_t deadline = time_after(since, pool->config.keep_alive);
+        if (deadline_passed(deadline) || !pool_keeps_spares(pool, roster->spare_count)) {
+            roster_remove_spare(roster, worker);
+            return false;
+        }
+        event_wait_unlocking(&worker->wake, &pool->lock, deadline, NULL);
+    }
+    pool_unlock(pool);
+    return true;
+}
+
+/* With the pool's lock, once it has stood down. */
 static void worker_retire(struct worker_thread *self)
 {
     bobbin_pool *pool = self->worker->pool;
-    worker_stop_counting(self->worker);
     if (pool->config.hooks.thread_exit) {
         settle_and_unlock(pool);
         call_finally(call_exit_hook, worker_depart, self);
@@ -114,7 +140,7 @@ static void worker_replace(void *subject)
     call_finally(call_exit_hook, worker_hand_over, self);
 }
 
-/* Returns with the pool's lock, unless a task forked and this is the child. */
+/* Returns stood down and with the pool's lock, unless a task forked and this is the child. */
 static void worker_serve(void *subject)
 {
     struct worker_thread *self = subject;
@@ -129,8 +155,10 @@ static void worker_serve(void *subject)
     /* The hook may have changed it. */
     worker->fp_mode = os_fp_get();
     self->frame.runner = RUNNER_WORKER;
-    while (find_task(worker) && run_own_task(worker, &self->frame))
-        continue;
+    do {
+        while (find_task(worker) && run_own_task(worker, &self->frame))
+            continue;
+    } while (pool_is_usable(worker->pool) && worker_stand_down(worker));
 }
 
 void *worker_main(void *subject)

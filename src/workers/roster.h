@@ -2,7 +2,11 @@
  *
  * A thread is created with no lock held. It is `starting` meanwhile, which keeps others from
  * starting too many, and it waits to be activated before it does anything. So no task is ever given
- * to a thread that then fails to start. */
+ * to a thread that then fails to start.
+ *
+ * A worker that says that it is blocked does not count against the pool's size, so another may
+ * start. When the block ends there is one too many. That one retires, but its thread stays for a
+ * while as a spare, which the next start takes in place of a new thread. */
 #ifndef BOBBIN_WORKERS_ROSTER_H
 #define BOBBIN_WORKERS_ROSTER_H
 
@@ -10,6 +14,11 @@
 
 struct roster {
     OWN_LINE ATOMIC(size_t) threads; /* workers that have not retired; also read with no lock */
+    ATOMIC(size_t) counted;          /* those that count against the pool's size; likewise */
+    size_t blocked, most_blocked;
+    size_t most_uncounted; /* spare_threads */
+    struct link spares;    /* the most recent is last */
+    size_t spare_count;
     size_t starting;
     size_t starting_free; /* those of them that will get no first task */
     size_t largest;
@@ -39,17 +48,34 @@ static ALWAYS_INLINE size_t roster_threads(struct roster *roster)
     return load_relaxed(&roster->threads);
 }
 
+static ALWAYS_INLINE size_t roster_counted(struct roster *roster)
+{
+    return load_relaxed(&roster->counted);
+}
+
 /* On zeroed memory. */
 INTERNAL void roster_init(struct roster *roster);
 
 INTERNAL void roster_begin_start(struct roster *roster, bool is_free);
 INTERNAL void roster_end_start(struct roster *roster, bool is_free);
 
-/* Gives the worker the lowest free index. */
+/* Gives the worker the lowest free index, unless it was a spare and has one. */
 INTERNAL void roster_add(struct roster *roster, struct worker *worker);
 /* It stops counting as a thread, but keeps its index until it is removed. */
 INTERNAL void roster_retire(struct roster *roster, struct worker *worker);
 INTERNAL void roster_remove(struct roster *roster, struct worker *worker);
+
+INTERNAL void roster_count_blocked(struct roster *roster, bool is_blocked);
+INTERNAL void roster_set_most_uncounted(struct roster *roster, size_t most);
+
+/* None, in a pool in which nothing has blocked. */
+INTERNAL size_t roster_most_spares(const struct roster *roster);
+/* For a worker that has retired. */
+INTERNAL void roster_add_spare(struct roster *roster, struct worker *worker);
+INTERNAL void roster_remove_spare(struct roster *roster, struct worker *worker);
+/* Removes the most recent, so that those which are not needed time out. NULL if there is none. */
+INTERNAL struct worker *roster_take_spare(struct roster *roster);
+INTERNAL void roster_wake_spares(struct roster *roster);
 
 /* Over all workers that there have been. */
 INTERNAL uint64_t roster_count(struct roster *roster, unsigned counter);

@@ -50,7 +50,8 @@ struct worker {
         SHARED_NOTHING,
         SHARED_FORK,
         SHARED_LOOP
-    } last_shared; /* since it last parked */
+    } last_shared;           /* since it last parked */
+    unsigned blocked_frames; /* engine/blocking.h */
     struct pace pace;
     struct spin_state search_spin, batch_spin;
     os_fp_mode fp_mode; /* of its tasks */
@@ -64,7 +65,7 @@ struct worker {
     bool starts_free;
 
     /* Under the pool's lock. */
-    struct link in_roster;
+    struct link in_roster, in_spares;
     bool is_retired;
 
     /* Under the idle workers' lock. */

@@ -86,6 +86,7 @@ TEST(config_keeps_its_layout)
     AT(bobbin_config, ncpus, 80);
     AT(bobbin_config, block_signals, 88);
     AT(bobbin_config, hooks, 96);
+    AT(bobbin_config, spare_threads, 192);
 }
 
 TEST(stats_keeps_its_layout)

@@ -30,10 +30,45 @@ TEST_EACH(every_item_passes_every_stage_in_order, COUNT_OF(shapes))
     }
 }
 
+/* With no audit, whose counters would slow the items and hide a race from a sanitizer. */
+typedef struct {
+    uint64_t length, made, seen;
+} counting;
+
+static int make_number(void *arg, void *item)
+{
+    counting *stream = arg;
+    *(uint64_t *)item = stream->made;
+    return stream->made++ < stream->length ? 0 : BOBBIN_PIPELINE_END;
+}
+
+static int double_number(void *arg, void *item)
+{
+    (void)arg;
+    if (*(uint64_t *)item % 1000 == 0)
+        spin_for(BOBBIN_US(20));
+    *(uint64_t *)item *= 2;
+    return 0;
+}
+
+static int check_number(void *arg, void *item)
+{
+    EXPECT_EQ(*(uint64_t *)item, 2 * ((counting *)arg)->seen++);
+    return 0;
+}
+
 TEST(a_long_stream_of_tiny_items_stays_in_order)
 {
+    const bobbin_stage stages[] = {
+        {.run = make_number}, {.run = double_number, .parallel = true}, {.run = check_number}};
+    counting stream = {.length = UNDER_TOOL ? 50000 : 1000000};
+    bobbin_pipeline pipeline = {.stages = stages,
+                                .stage_count = COUNT_OF(stages),
+                                .arg = &stream,
+                                .item_size = sizeof(uint64_t)};
     bobbin_pool *pool = pool_of(bobbin_config_fixed(3));
-    audit_run_whole(&(audit){.shape = "sps", .items = UNDER_TOOL ? 20000 : 300000, .pool = pool});
+    EXPECT_OK(bobbin_pipeline_run(pool, &pipeline, NULL));
+    EXPECT_EQ(stream.seen, stream.length);
     pool_finish(pool);
 }
 

@@ -31,6 +31,7 @@ bobbin_test(schedules
             faults.c pooled.c program.c schedules.c self_checks.c sleepers.c stage.c watcher.c
             ${scenes}
     LIBRARY bobbin_simulated
+    LIBRARIES pipeline_audit
 )
 # It forks, and so has atomic operations of its own.
 set_source_files_properties(scenes_workers.c PROPERTIES COMPILE_OPTIONS -fsanitize=thread)

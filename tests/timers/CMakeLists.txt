@@ -8,8 +8,8 @@ add_custom_command(TARGET bobbin_virtual POST_BUILD VERBATIM
 set_target_properties(bobbin_virtual PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
 bobbin_test(timers
-    SOURCES clock.c delay.c job.c measure.c model.c period.c shortage.c shutdown.c timeout.c
-            waits.c
+    SOURCES clock.c delay.c job.c measure.c model.c overlap.c period.c shortage.c shutdown.c
+            timeout.c waits.c
     LIBRARY bobbin_virtual
 )
 target_link_options(test_timers PRIVATE LINKER:--wrap=pthread_create)

@@ -1,0 +1,1 @@
+bobbin_test(blocking SOURCES blocks.c spares.c)
