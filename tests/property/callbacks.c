@@ -23,10 +23,14 @@ bool may_wait_for_tasks(const race *round)
     return !current.must_not_wait && (round->is_downstream || !current.is_downstream);
 }
 
+bool is_on_timer_thread(void)
+{
+    return !current.is_outsider && bobbin_worker_index() < 0;
+}
+
 bool wait_may_be_refused(void)
 {
-    bool keeps_time = !current.is_outsider && bobbin_worker_index() < 0 && current.depth > 0;
-    return keeps_time || current.is_shown_unstarted;
+    return is_on_timer_thread() || current.is_shown_unstarted;
 }
 
 void act_inside(actor *self)

@@ -275,6 +275,7 @@ typedef struct {
 
 situation *this_situation(void);
 bool may_wait_for_tasks(const race *round);
+bool is_on_timer_thread(void);
 /* Whether the pool may have cause to answer BOBBIN_DEADLOCK. */
 bool wait_may_be_refused(void);
 

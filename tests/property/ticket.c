@@ -220,6 +220,9 @@ static void check_admission(const actor *self, submission how, const ticket *tas
 ticket *ticket_submit(actor *self, submission how)
 {
     bool too_late = self->where == IN_OUTSIDER && self->round->closed;
+    /* A task that another pool's timer thread ran would be on a new thread, and could not tell. */
+    if (self->where == IN_GUEST && is_on_timer_thread())
+        how.by = BY_SUBMIT_WITHIN;
     ticket *task = draw_ticket(self, how);
     const ticket *outer = this_situation()->being_submitted;
     this_situation()->being_submitted = task;

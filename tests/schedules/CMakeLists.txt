@@ -43,3 +43,10 @@ list(TRANSFORM wrapped PREPEND LINKER:--wrap=)
 target_link_options(test_schedules PRIVATE ${wrapped} -no-pie)
 # A hang is found at once, and not by the clock.
 set_tests_properties(schedules PROPERTIES ENVIRONMENT BOBBIN_TEST_DEADLINE=600)
+
+# Fails if a wake-up has been renamed, and so would no longer be deleted.
+find_program(BOBBIN_PYTHON python3)
+if(BOBBIN_PYTHON)
+    add_test(NAME wake_ups_are_found
+             COMMAND ${BOBBIN_PYTHON} ${CMAKE_CURRENT_SOURCE_DIR}/mutants.py --list)
+endif()

@@ -15,126 +15,167 @@ import tempfile
 from collections import Counter
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Iterator
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# A statement that calls a function with one of these words in its name is a wake-up.
-WAKING_WORDS = (
-    "wake|signal|tell|summon|recall|settle|give_turn|announce|interrupt_cancelled"
-    "|notifier_set|update_notifier|start_threads"
-)
-# Despite their names, these wake nobody, or only as a part of what they do.
-OTHER_CALLS = re.compile(
-    r"tell_group_of_start|settle_takers|settle_out_of_hand|signal_watchers"
-)
-WAKE_UP = re.compile(
-    rf"^ +(?P<text>(?P<call>[\w>-]*(?:{WAKING_WORDS})\w*|worker_start)\((?P<first>[^,;]*)[^;]*\)"
-    r"|news \|= [^;]*);",
-    re.MULTILINE,
-)
-# Every wake-up comes down to one of these, so no use of them may escape the pattern above.
-PRIMITIVE = re.compile(r"^ .*\b(os_wake_\w+|os_notifier_set|event_signal)\(", re.MULTILINE)
+# Every call of these is a wake-up. The first line is all that src/os/ offers, so one that is missing
+# from the rest is still deleted, but only for all its callers at once.
+WAKERS = """
+    os_wake_one os_wake_all os_notifier_set
+    wake_sleepers event_signal header_signal latch_signal_news
+    wait_queue_wake_first wait_queue_wake_all
+    idle_wake wake_workers pool_ensure_searcher pool_recruit sharing_wake_joiners
+    group_signal group_signal_end group_signal_window group_update_notifier
+    timers_wake interrupt_cancelled_tasks
+    room_note_change room_note_progress room_clear room_wake_first room_wake_all
+    stalls_wake_all stalls_wake_if_starved
+    settle settle_and_unlock settle_idle_waiters tell_idle_waiters
+""".split()
+# These leave a wake-up for later.
+REMINDERS = [
+    r"[\w.>-]+ \|?= EFFECT_INTERRUPT",
+    r"[\w.>-]+ \|?= EFFECT_RECONSIDER",
+    r"[\w.>-]+ \|?= EFFECT_ROOM",
+    r"[\w.>-]+ \|?= EFFECT_SETTLE",
+    r"[\w.>-]+must_settle = true",
+    r"news \|= \w+",
+]
+KINDS = [rf"{waker}\([^;]*\)" for waker in WAKERS] + REMINDERS
+WAKE_UP = re.compile(rf"^ +(?P<text>{'|'.join(KINDS)});", re.MULTILINE)
+CALL = re.compile(rf"^ +(?![ *]).*?\b({'|'.join(WAKERS)})\(", re.MULTILINE)
 # The comment may stand above an `if` or a `for` that the wake-up is the body of.
 EXCUSE = re.compile(
-    r"/\* Only (for speed|as a safeguard):((?!\*/).)*\*/\s*((if|for) [^\n]*\s*)?$", re.DOTALL
+    r"/\* Only (for speed|as a safeguard):((?!\*/).)*\*/\s*((if|for) [^;{]*)?$", re.DOTALL
 )
 NOT_COPIED = shutil.ignore_patterns(".git", "build", "build-*", "node_modules")
+
+# The copy is built once, and the environment tells each run which wake-up to leave out.
+SWITCH = """
+#include <stdlib.h>
+int deleted_wake_up;
+__attribute__((constructor)) static void choose_wake_up(void)
+{
+    deleted_wake_up = atoi(getenv("DELETED_WAKE_UP"));
+}
+"""
 
 
 @dataclass(frozen=True)
 class Mutant:
-    path: Path
-    name: str
-    source: str
+    number: int  # from 1
+    path: Path  # from the project's root
+    line: int
+    span: tuple[int, int]
+    text: str
     is_excused: bool
 
-
-def without_wake_up(site: re.Match[str]) -> str:
-    """What is left of the statement: a call that also unlocks still does that."""
-    if "unlock" not in (site["call"] or ""):
-        return "(void)0"
-    return f"pool_unlock({site['first']})"
+    def __str__(self) -> str:
+        return f"{self.path}:{self.line}: {' '.join(self.text.split())}"
 
 
-def mutants_of(path: Path, tree: Path) -> Iterator[Mutant]:
-    source = path.read_text()
-    sites = [site for site in WAKE_UP.finditer(source) if not OTHER_CALLS.search(site["text"])]
-
-    def place(offset: int) -> str:
-        return f"{path.relative_to(tree)}:{len(source[: offset + 1].splitlines())}"
-
-    for use in PRIMITIVE.finditer(source):
-        if not any(site.start() <= use.end() <= site.end() for site in sites):
-            sys.exit(f"{place(use.start())}: a wake-up that this script cannot delete")
-    for site in sites:
-        start, end = site.span("text")
-        before, after = source[:start], source[end:]
-        name = f"{place(site.start())}: {' '.join(site['text'].split())}"
-        is_excused = EXCUSE.search(before) is not None
-        yield Mutant(path, name, before + without_wake_up(site) + after, is_excused)
-
-
-def all_mutants(tree: Path) -> list[Mutant]:
-    paths = sorted(set(tree.glob("src/*/*.[ch]")) - set(tree.glob("src/os/*")))
-    return [mutant for path in paths for mutant in mutants_of(path, tree)]
+def find_mutants() -> list[Mutant]:
+    mutants: list[Mutant] = []
+    for file in sorted(set(ROOT.glob("src/*/*.[ch]")) - set(ROOT.glob("src/os/*"))):
+        path, source = file.relative_to(ROOT), file.read_text()
+        sites = list(WAKE_UP.finditer(source))
+        for call in CALL.finditer(source):
+            if not any(site.start() == call.start() for site in sites):
+                sys.exit(f"{path}: a call of {call[1]} is not a statement, so cannot be deleted")
+        for site in sites:
+            before = source[: site.start("text")]
+            line, is_excused = before.count("\n") + 1, EXCUSE.search(before) is not None
+            mutants.append(
+                Mutant(len(mutants) + 1, path, line, site.span("text"), site["text"], is_excused)
+            )
+    for kind in KINDS:
+        if not any(re.fullmatch(kind, mutant.text) for mutant in mutants):
+            sys.exit(f"nothing matches {kind}: if it was renamed, rename it in {__file__} too")
+    return mutants
 
 
-def build(*arguments: str | Path) -> None:
+def add_switches(tree: Path, mutants: list[Mutant]) -> None:
+    for mutant in reversed(mutants):
+        source = (tree / mutant.path).read_text()
+        start, end = mutant.span
+        # A call that also unlocks still does that.
+        rest = mutant.text.replace("settle_and_unlock", "pool_unlock")
+        rest = "0" if rest == mutant.text else rest
+        switch = f"deleted_wake_up == {mutant.number} ? (void){rest} : (void)({mutant.text})"
+        (tree / mutant.path).write_text(source[:start] + switch + source[end:])
+    for path in {tree / mutant.path for mutant in mutants}:
+        path.write_text("extern int deleted_wake_up;\n#line 1\n" + path.read_text())
+    with (tree / "tests/schedules/schedules.c").open("a") as test:
+        test.write(SWITCH)
+
+
+def cmake(*arguments: str | Path) -> None:
     result = subprocess.run(["cmake", *arguments], capture_output=True, text=True, check=False)
     if result.returncode != 0:
         sys.exit(result.stdout + result.stderr)
 
 
-def first_failure(tree: Path, schedules: int) -> str | None:
-    """Builds the copy as it stands, and returns the test that fails on it, if any."""
-    build("--build", tree / "build", "--target", "test_schedules")
-    for test, rounds in (("scenes_", None), ("schedules.c", schedules)):
-        settings = {"BOBBIN_TEST": test, "BOBBIN_TEST_DEADLINE": "3600"}
-        if rounds:
-            settings["BOBBIN_ROUNDS"] = str(rounds)
-        result = subprocess.run(
-            [tree / "build/tests/schedules/test_schedules"],
-            env=os.environ | settings,
-            capture_output=True,
-            text=True,
-            check=False,
-        )
-        if result.returncode != 0:
-            failed = re.search(r"FAILED (\S+)", result.stdout)
-            if not failed:
-                sys.exit(result.stdout + result.stderr)
-            seed = re.search(r"BOBBIN_SEED=\d+( hung)?", result.stderr)
-            return f"{failed[1]} {seed[0] if seed else ''}"
+def run_until_failure(program: Path, settings: dict[str, str]) -> str | None:
+    seed = ""
+    with subprocess.Popen(
+        [program],
+        env=os.environ | settings | {"BOBBIN_TEST_DEADLINE": "3600"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+        text=True,
+    ) as run:
+        for line in run.stdout or []:
+            if found := re.search(r"BOBBIN_SEED=\d+", line):
+                seed = found[0]
+            if failed := re.match(r"FAILED (\S+)", line):
+                run.terminate()
+                return f"{failed[1]} {seed}"
+    if run.returncode != 0:
+        sys.exit(f"{program} ended with status {run.returncode}, and named no test")
     return None
 
 
-def judge(mutant: Mutant, tree: Path, schedules: int) -> str:
-    original = mutant.path.read_text()
-    mutant.path.write_text(mutant.source)
-    failure = first_failure(tree, schedules)
-    mutant.path.write_text(original)
+def first_failure(program: Path, number: int, schedules: int) -> str | None:
+    """The test that fails without that wake-up, if any. The quickest are tried first."""
+    for tests in (
+        {"BOBBIN_TEST": "schedules.c", "BOBBIN_ROUNDS": "200"},
+        {"BOBBIN_TEST": "scenes_"},
+        {"BOBBIN_TEST": "schedules.c", "BOBBIN_ROUNDS": str(schedules)},
+    ):
+        if failure := run_until_failure(program, tests | {"DELETED_WAKE_UP": str(number)}):
+            return failure
+    return None
+
+
+def judge(mutant: Mutant, program: Path, schedules: int) -> str:
+    failure = first_failure(program, mutant.number, schedules)
     verdict = "caught" if failure else "explained" if mutant.is_excused else "SURVIVED"
-    print(f"{verdict:9} {mutant.name}" + (f"  [{failure}]" if failure else ""), flush=True)
+    print(f"{verdict:9} {mutant}" + (f"  [{failure}]" if failure else ""), flush=True)
     return verdict
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("pattern", nargs="?", default="", help="a part of the mutants' names")
+    parser.add_argument("pattern", nargs="?", default="", help="a regex for the mutants' names")
     parser.add_argument("--schedules", type=int, default=50000, help="the most for each mutant")
+    parser.add_argument("--list", action="store_true", help="only find the wake-ups")
     options = parser.parse_args()
 
+    mutants = [mutant for mutant in find_mutants() if re.search(options.pattern, str(mutant))]
+    if not mutants:
+        sys.exit("no wake-up matches that pattern")
+    if options.list:
+        print(*mutants, sep="\n")
+        return 0
     with tempfile.TemporaryDirectory(prefix="bobbin-mutants-") as folder:
         tree = Path(folder, "tree")
         shutil.copytree(ROOT, tree, ignore=NOT_COPIED)
-        mutants = [mutant for mutant in all_mutants(tree) if options.pattern in mutant.name]
-        if not mutants:
-            sys.exit("no wake-up matches that pattern")
-        build("-S", tree, "-B", tree / "build", "-G", "Ninja")
-        if failure := first_failure(tree, options.schedules):
+        add_switches(tree, mutants)
+        cmake("-S", tree, "-B", tree / "build", "-G", "Ninja")
+        cmake("--build", tree / "build", "--target", "test_schedules")
+        program = tree / "build/tests/schedules/test_schedules"
+        if failure := first_failure(program, 0, options.schedules):
             sys.exit(f"the library fails as it is: {failure}")
-        counts = Counter(judge(mutant, tree, options.schedules) for mutant in mutants)
+        counts = Counter(judge(mutant, program, options.schedules) for mutant in mutants)
     print(
         f"{len(mutants)} wake-ups: {counts['caught']} caught, {counts['explained']} explained,"
         f" {counts['SURVIVED']} survived"
