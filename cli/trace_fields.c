@@ -180,7 +180,7 @@ static recorded_kind kind_of(const trace_fields *fields)
     if (is(fields, FIELD_PH, "X"))
         return is(fields, FIELD_CAT, "task") ? RECORDED_RUN : RECORDED_STEAL;
     if (is(fields, FIELD_STATUS, "cancelled") || is(fields, FIELD_STATUS, "shutdown") ||
-        is(fields, FIELD_STATUS, "invalid"))
+        is(fields, FIELD_STATUS, "skipped") || is(fields, FIELD_STATUS, "invalid"))
         return RECORDED_UNWANTED;
     return is(fields, FIELD_NAME, "refuse") ? RECORDED_REFUSAL : RECORDED_LOSS;
 }

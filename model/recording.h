@@ -15,7 +15,7 @@ typedef enum {
     RECORDED_STEAL,   /* a fork, or a share of a loop */
     RECORDED_REFUSAL, /* for want of room */
     RECORDED_LOSS,    /* accepted, then discarded or expired */
-    RECORDED_UNWANTED /* cancelled, invalid, or too late for a shutdown */
+    RECORDED_UNWANTED /* cancelled, skipped, invalid, or too late for a shutdown */
 } recorded_kind;
 
 typedef struct {

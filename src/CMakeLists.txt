@@ -64,6 +64,11 @@ set(BOBBIN_SOURCES
 
     timer/timers.c
 
+    graph/edges.c
+    graph/waiting.c
+    graph/promise.c
+    graph/walk.c
+
     sharing/deque.c
     sharing/team.c
     sharing/sharing.c
@@ -80,9 +85,12 @@ set(BOBBIN_SOURCES
     engine/lifecycle.c
     engine/settle.c
     engine/blocking.c
+    engine/ready.c
     engine/end.c
     engine/run.c
     engine/wait.c
+    engine/help.c
+    engine/ancestors.c
     engine/future.c
     engine/group_calls.c
     engine/admit.c

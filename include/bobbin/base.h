@@ -65,7 +65,8 @@ typedef enum {
     BOBBIN_ENDED,         /**< From a cancel: the task had already ended. */
     BOBBIN_DEADLOCK,      /**< The wait could never end, since it depends on the waiter. */
     BOBBIN_EMPTY,         /**< Nothing is left to collect. */
-    BOBBIN_WRONG_PROCESS  /**< The pool belongs to the parent of this fork()ed process. */
+    BOBBIN_WRONG_PROCESS, /**< The pool belongs to the parent of this fork()ed process. */
+    BOBBIN_SKIPPED        /**< Not run, because what it came after did not succeed. */
 } bobbin_status;
 
 /** Describes a status. The string is static, and never NULL. */
@@ -101,8 +102,11 @@ typedef int bobbin_fn(void *arg);
 /** Threads and a queue of tasks, from bobbin_create. Opaque. */
 typedef struct bobbin_pool bobbin_pool;
 
-/** A handle on one task, from bobbin_submit or bobbin_group_next. Opaque. */
+/** A handle on one task, promise or group that has yet to end, or has ended. Opaque. */
 typedef struct bobbin_future bobbin_future;
+
+/** The right to end one future, from bobbin_promise_create. Opaque. */
+typedef struct bobbin_promise bobbin_promise;
 
 /** Tasks to wait for, cancel, limit or collect together, from bobbin_group_create. Opaque. */
 typedef struct bobbin_group bobbin_group;

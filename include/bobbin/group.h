@@ -51,6 +51,11 @@ BOBBIN_API bobbin_status bobbin_group_create(bobbin_group **group, bobbin_pool *
  * from the pool's timer thread while one of them is not yet due. */
 BOBBIN_API bobbin_status bobbin_group_wait(bobbin_group *group, int64_t timeout, int *result);
 
+/** Makes a future that ends when the group next has no unended task, or at once if it has none. It
+ * ends as bobbin_group_wait would answer, but clears nothing. Cancelling it leaves the group alone.
+ * The caller must release `*future`; on failure it is NULL. */
+BOBBIN_API bobbin_status bobbin_group_future(bobbin_group *group, bobbin_future **future);
+
 /** Hands out the next ended task's future, which the caller must release. BOBBIN_EMPTY if none is
  * pending, BOBBIN_TIMEOUT, BOBBIN_DEADLOCK if one of the group's own tasks would have to wait, or
  * BOBBIN_INVALID if the group does not collect. `*ended` is then NULL. Collecting as completed, a

@@ -30,7 +30,7 @@ typedef struct {
 BOBBIN_API int64_t bobbin_percentile(const bobbin_histogram *histogram, double percent);
 
 /** How many statuses these headers have. */
-#define BOBBIN_STATUS_COUNT (BOBBIN_WRONG_PROCESS + 1)
+#define BOBBIN_STATUS_COUNT (BOBBIN_SKIPPED + 1)
 
 /** The size of an array that a bobbin_status indexes, with room for those of later versions. */
 #define BOBBIN_STATUS_ROOM 32

@@ -217,7 +217,8 @@ typedef struct {
     uint64_t caller_ran; /**< Run by their submitter, under BOBBIN_POLICY_CALLER_RUNS. */
     uint64_t rejected;   /**< Submits that returned BOBBIN_REJECTED. */
     uint64_t steals;     /**< Forks and shares of loops that another thread took. */
-    uint64_t reserved_[10];
+    uint64_t waiting;    /**< Waiting for the futures in their `after`. */
+    uint64_t reserved_[9];
 } bobbin_stats;
 
 /** A snapshot of the counters. A task is counted by the time its future is ready. */

@@ -15,6 +15,14 @@ typedef enum {
     BOBBIN_FIXED_DELAY          /**< A period after the last run returned. */
 } bobbin_repeat;
 
+/** What a task needs of the futures in its `after`. If it cannot have that, it ends BOBBIN_SKIPPED.
+ */
+typedef enum {
+    BOBBIN_AFTER_SUCCESS, /**< All have ended BOBBIN_OK. The first that does not skips it. */
+    BOBBIN_AFTER_ALL,     /**< All have ended, in any way. */
+    BOBBIN_AFTER_ANY      /**< One has ended BOBBIN_OK. */
+} bobbin_after;
+
 /** What to run, and how. It is read only during the submit, so it may be on the stack or be reused.
  * Zero is the default for every field but `run`. */
 struct bobbin_task {
@@ -57,7 +65,17 @@ struct bobbin_task {
     int64_t timeout;
     /** All of `run` is between bobbin_block_begin and bobbin_block_end. */
     bool blocks;
-    void *reserved_[3];
+    /** How the futures in `after` must end for the task to run. */
+    bobbin_after after_mode;
+    /** Futures that the task comes after; it sees all that their tasks wrote. They may have ended,
+     * may repeat, and may be of any pool or of none. The caller may release them once the submit
+     * has returned. While the task waits it has no thread and no place in the queue. When it is
+     * ready it passes the queue's bound, and its `delay` and `timeout` count from then. */
+    bobbin_future *const *after;
+    /** How many there are, up to UINT32_MAX. With none, the task waits for nothing in any mode.
+     * Hooks and visitors are shown none. */
+    size_t after_count;
+    void *reserved_[1];
 };
 
 /** Submits `run(arg)`, with no future. Answers as bobbin_submit does. */
@@ -99,10 +117,11 @@ BOBBIN_API size_t bobbin_remove_if(bobbin_pool *pool,
  * of times.
  *
  * BOBBIN_DEADLOCK if the task is on the caller's own stack, is held behind a group's limit that
- * this stack fills, or is not yet due and the caller is the pool's timer thread.
+ * this stack fills, or is not yet due and the caller is the pool's timer thread. A wait with no
+ * timeout also answers so if the task must come after such a task.
  *
  * A worker of the same pool that waits BOBBIN_FOREVER runs the task itself if nobody has started
- * it, and runs nothing else. Timed waits never do. */
+ * it, and runs nothing else but what the task comes after. Timed waits never do. */
 BOBBIN_API bobbin_status bobbin_future_wait(bobbin_future *future, int64_t timeout, int *result);
 
 /** Cancels a task, without waiting for it. The future must still be released.
@@ -118,6 +137,16 @@ BOBBIN_API void *bobbin_future_arg(bobbin_future *future);
 /** Lets go of a future, once for each time it was handed out. It does not cancel, and may follow
  * the pool's destruction. NULL is fine. */
 BOBBIN_API void bobbin_future_release(bobbin_future *future);
+
+/** Makes a future that something other than a task ends: an event loop, a device or another
+ * library. It belongs to no pool, and has no `arg`. The caller must end `*promise` and release
+ * `*future`, in either order. On failure, both are NULL. */
+BOBBIN_API bobbin_status bobbin_promise_create(bobbin_promise **promise, bobbin_future **future);
+
+/** Ends the promise's future, from any thread, and frees the promise. A `result` of 0 is BOBBIN_OK,
+ * and any other BOBBIN_FAILED. If the future was cancelled, it only frees. It runs no task, but may
+ * call the `done` and `release` of those that it skips. NULL is fine. */
+BOBBIN_API void bobbin_promise_end(bobbin_promise *promise, int result);
 
 /** Whether the calling task has been asked to stop, by its future, its timeout, its group or
  * bobbin_shutdown_now. False outside a task. */

@@ -1,4 +1,4 @@
-/* The calls on futures, and what a task can ask about itself. */
+/* The calls on futures and promises, and what a task can ask about itself. */
 #include "core/deadline.h"
 #include "engine/blocking.h"
 #include "engine/end.h"
@@ -13,9 +13,8 @@ bobbin_status bobbin_future_wait(bobbin_future *future, int64_t timeout, int *re
         header_prefetch_successor(future);
         return header_outcome(future, result);
     }
-    bobbin_pool *pool = pool_owning(future);
     bobbin_status status =
-        pool_is_usable(pool) ? future_await(pool, future, timeout) : BOBBIN_WRONG_PROCESS;
+        future_is_usable(future) ? future_await(future, timeout) : BOBBIN_WRONG_PROCESS;
     return status == BOBBIN_OK ? header_outcome(future, result) : status;
 }
 
@@ -23,9 +22,8 @@ bobbin_status bobbin_future_cancel(bobbin_future *future)
 {
     if (!future)
         return BOBBIN_INVALID;
-    bobbin_pool *pool = pool_owning(future);
     header_prefetch_successor(future);
-    return pool_is_usable(pool) ? future_cancel(pool, future) : BOBBIN_WRONG_PROCESS;
+    return future_is_usable(future) ? future_cancel(future) : BOBBIN_WRONG_PROCESS;
 }
 
 void *bobbin_future_arg(bobbin_future *future)
@@ -35,8 +33,26 @@ void *bobbin_future_arg(bobbin_future *future)
 
 void bobbin_future_release(bobbin_future *future)
 {
-    if (future && pool_is_usable(pool_owning(future)) && header_drop_handle(future))
+    if (future && future_is_usable(future) && header_drop_handle(future))
         header_dispose(future);
+}
+
+bobbin_status bobbin_promise_create(bobbin_promise **promise, bobbin_future **future)
+{
+    bobbin_promise *made = promise && future ? promise_new(NULL) : NULL;
+    if (promise)
+        *promise = made;
+    if (future)
+        *future = made ? &made->header : NULL;
+    if (!promise || !future)
+        return BOBBIN_INVALID;
+    return made ? BOBBIN_OK : BOBBIN_NO_RESOURCES;
+}
+
+void bobbin_promise_end(bobbin_promise *promise, int result)
+{
+    if (promise && promise_is_usable(promise))
+        promise_keep(promise, result == 0 ? BOBBIN_OK : BOBBIN_FAILED, result);
 }
 
 bool bobbin_cancelled(void)

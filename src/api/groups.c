@@ -32,6 +32,15 @@ bobbin_status bobbin_group_wait(bobbin_group *group, int64_t timeout, int *resul
     return status == BOBBIN_OK ? group_call_wait(group, timeout, result) : status;
 }
 
+bobbin_status bobbin_group_future(bobbin_group *group, bobbin_future **future)
+{
+    if (!future)
+        return BOBBIN_INVALID;
+    *future = NULL;
+    bobbin_status status = group_check(group);
+    return status == BOBBIN_OK ? group_call_future(group, future) : status;
+}
+
 bobbin_status bobbin_group_next(bobbin_group *group, int64_t timeout, bobbin_future **ended)
 {
     if (!ended)

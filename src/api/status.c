@@ -54,6 +54,7 @@ const char *bobbin_strerror(bobbin_status status)
         [BOBBIN_DEADLOCK] = "the wait includes the caller, and would never end",
         [BOBBIN_EMPTY] = "nothing is left to collect",
         [BOBBIN_WRONG_PROCESS] = "the pool belongs to the parent process",
+        [BOBBIN_SKIPPED] = "skipped: what it came after did not succeed",
     };
     bool known = (size_t)status < sizeof messages / sizeof *messages;
     return known ? messages[status] : "unknown status";

@@ -3,6 +3,7 @@
 #include "engine/admit.h"
 #include "engine/room.h"
 #include "engine/stack.h"
+#include "graph/edges.h"
 
 static ALWAYS_INLINE bool task_is_valid(bobbin_pool *pool, const bobbin_task *task)
 {
@@ -23,13 +24,12 @@ static bobbin_status submit_in_entry(bobbin_pool *pool, struct caller caller,
     return admit(pool, caller, &entry, deadline);
 }
 
-static bobbin_status submit_in_header(bobbin_pool *pool, struct caller caller,
-                                      const bobbin_task *task, int64_t deadline, int64_t now,
-                                      bobbin_future **future)
+/* `header` is NULL if there was no memory for it. */
+static ALWAYS_INLINE bobbin_status submit_header(bobbin_pool *pool, struct caller caller,
+                                                 const bobbin_task *task, int64_t deadline,
+                                                 bobbin_future *header, bool is_dependent,
+                                                 bobbin_future **future)
 {
-    if (task->group)
-        group_prefetch(task->group);
-    bobbin_future *header = header_new(&pool->heap, caller.stripe, task, now, future != NULL);
     if (UNLIKELY(!header)) {
         probe_refusal(&pool->probes, caller, NULL, BOBBIN_NO_RESOURCES);
         return BOBBIN_NO_RESOURCES;
@@ -40,18 +40,67 @@ static bobbin_status submit_in_header(bobbin_pool *pool, struct caller caller,
     if (future)
         *future = header;
     struct entry entry = entry_for_header(header);
-    bobbin_status status = admit(pool, caller, &entry, deadline);
+    bobbin_status status = is_dependent ? admit_dependent(pool, caller, &entry, deadline)
+                                        : admit(pool, caller, &entry, deadline);
     if (UNLIKELY(status != BOBBIN_OK)) {
         if (future)
             *future = NULL;
+        if (is_dependent)
+            sources_free(header);
         header_free(header);
     }
     return status;
 }
 
+static bobbin_status submit_in_header(bobbin_pool *pool, struct caller caller,
+                                      const bobbin_task *task, int64_t deadline, int64_t now,
+                                      bobbin_future **future)
+{
+    if (task->group)
+        group_prefetch(task->group);
+    bobbin_future *header = header_new(&pool->heap, caller.stripe, task, now, future != NULL);
+    return submit_header(pool, caller, task, deadline, header, false, future);
+}
+
+static ALWAYS_INLINE bobbin_status check_dependent(bobbin_pool *pool, const bobbin_task *task)
+{
+    if (!pool_is_usable(pool))
+        return pool_why_unusable(pool);
+    if (!task_is_valid(pool, task) || !task->after || task->after_count > MOST_SOURCES ||
+        (unsigned)task->after_mode > BOBBIN_AFTER_ANY)
+        return BOBBIN_INVALID;
+    for (size_t index = 0; index < task->after_count; index++) {
+        if (!task->after[index])
+            return BOBBIN_INVALID;
+        if (!future_is_usable(task->after[index]) && !header_has_ended(task->after[index]))
+            return BOBBIN_WRONG_PROCESS;
+    }
+    return BOBBIN_OK;
+}
+
+/* `future` may point into `after`, so it is written only when that has been read. */
+static OUT_OF_LINE bobbin_status submit_dependent(bobbin_pool *pool, const bobbin_task *task,
+                                                  int64_t deadline, bobbin_future **future)
+{
+    bobbin_status status = check_dependent(pool, task);
+    struct caller caller = {0};
+    bobbin_future *header = NULL;
+    if (status == BOBBIN_OK) {
+        caller = pool_caller(pool);
+        int64_t now = UNLIKELY(probes_observing(&pool->probes)) ? os_now() : 0;
+        header = dependent_new(&pool->heap, caller.stripe, task, now, future != NULL);
+    }
+    if (future)
+        *future = NULL;
+    return status == BOBBIN_OK ? submit_header(pool, caller, task, deadline, header, true, future)
+                               : status;
+}
+
 static bobbin_status submit_task(bobbin_pool *pool, const bobbin_task *task, int64_t deadline,
                                  bobbin_future **future)
 {
+    if (task && task->after_count != 0)
+        return submit_dependent(pool, task, deadline, future);
     if (future)
         *future = NULL;
     if (!pool_is_usable(pool))

@@ -15,7 +15,8 @@ enum step {
     STEP_DONE,
     STEP_REFUSE,
     STEP_RUN_HERE,
-    STEP_DROP, /* the new task */
+    STEP_DROP,      /* the new task */
+    STEP_CARRY_OUT, /* the effects, for which it has entered `tasks_in_calls` */
     STEP_TAKE_POOL_LOCK,
     STEP_START_TIMER_THREAD,
     STEP_START_ANY_WORKER, /* so that the task has one to wait for */
@@ -83,7 +84,7 @@ static OUT_OF_LINE void back_out_of_group(bobbin_pool *pool, struct reservation 
     queue_abandon(reservation);
     group_lock(group);
     plain_leave(group, 1);
-    group_signal_end(group);
+    group_signal_end(group, &effects);
     group_finish_and_unlock(group, &effects);
     effects.flags |= EFFECT_ROOM;
     effects_end(pool, &effects);
@@ -123,7 +124,7 @@ static ALWAYS_INLINE void accept(struct submission *submission, bool starts)
     count_one(submission->effects.caller, COUNT_ACCEPTED);
     if (submission->group)
         member_join(submission->header, starts);
-    if ((submission->parts & HAS_TIMER) == HAS_TIMEOUT)
+    if ((submission->parts & (HAS_TIMER | HAS_SOURCES)) == HAS_TIMEOUT)
         timers_start_timeout(&submission->pool->timers, submission->header);
 }
 
@@ -314,6 +315,25 @@ static ALWAYS_INLINE enum step admit_timed(struct submission *submission)
     return STEP_DONE;
 }
 
+static ALWAYS_INLINE enum step admit_to_wait(struct submission *submission)
+{
+    bobbin_pool *pool = submission->pool;
+    struct effects *effects = &submission->effects;
+    if (roster_threads(&pool->roster) == 0)
+        return STEP_START_ANY_WORKER;
+    struct lock *gate = gates_enter(&pool->gates, effects->caller.stripe);
+    enum step step = STEP_TAKE_POOL_LOCK;
+    if (submission->locked || pool_state(pool) == BOBBIN_STATE_RUNNING) {
+        accept(submission, false);
+        waiting_begin(&pool->timers, submission->header, effects);
+        step = effects->flags != 0 || effects->dropped.first ? STEP_CARRY_OUT : STEP_DONE;
+    }
+    if (step == STEP_CARRY_OUT)
+        count_enter(&pool->lifecycle.tasks_in_calls);
+    lock_release(gate);
+    return step;
+}
+
 /* How long a submit waits at a full window, or FOLLOW_POLICY if it is rejected. */
 static int64_t window_deadline(const struct submission *submission)
 {
@@ -382,6 +402,8 @@ static ALWAYS_INLINE enum step admit_once(struct submission *submission)
         return step;
     if ((parts & HAS_TIMER) && !pool->timers.has_thread)
         return STEP_START_TIMER_THREAD;
+    if (parts & HAS_SOURCES)
+        return admit_to_wait(submission);
     if (parts & (HAS_DELAY | HAS_PERIOD))
         return admit_timed(submission);
     if ((parts & HAS_TIMEOUT) && header_details(submission->header)->interval < 0)
@@ -630,9 +652,9 @@ static OUT_OF_LINE bobbin_status admit_with_pool_lock(struct submission submissi
     pool_lock(pool);
     count_enter(&pool->lifecycle.calls);
     enum step step = negotiate(&submission);
-    bool has_more = step == STEP_RUN_HERE || step == STEP_DROP ||
+    bool has_more = step == STEP_RUN_HERE || step == STEP_DROP || step == STEP_CARRY_OUT ||
                     locked.draw.result != DREW_NOTHING || submission.effects.flags != 0;
-    if (has_more)
+    if (has_more && step != STEP_CARRY_OUT)
         count_enter(&pool->lifecycle.tasks_in_calls);
     if (step == STEP_REFUSE)
         probe_refusal(&pool->probes, submission.effects.caller, submission.task,
@@ -675,13 +697,13 @@ static ALWAYS_INLINE bobbin_status repeat_policy(bobbin_pool *pool, struct calle
     return BOBBIN_OK;
 }
 
-ALWAYS_INLINE bobbin_status admit(bobbin_pool *pool, struct caller caller, struct entry *task,
-                                  int64_t deadline)
+static ALWAYS_INLINE bobbin_status admit_with_parts(bobbin_pool *pool, struct caller caller,
+                                                    struct entry *task, unsigned parts,
+                                                    int64_t deadline)
 {
     bobbin_future *header = entry_header(task);
-    unsigned parts = header ? header->parts : 0;
     if (UNLIKELY(room_is_known_full(pool)) && deadline == FOLLOW_POLICY &&
-        !(parts & (HAS_TIMER | HAS_MEMBERSHIP))) {
+        !(parts & (HAS_TIMER | HAS_MEMBERSHIP | HAS_SOURCES))) {
         bobbin_status status = repeat_policy(pool, caller, task);
         if (status != BOBBIN_BUSY)
             return status;
@@ -694,8 +716,29 @@ ALWAYS_INLINE bobbin_status admit(bobbin_pool *pool, struct caller caller, struc
     task_unlock(&pool->timers, parts, group);
     if (LIKELY(step == STEP_DONE))
         return BOBBIN_OK;
+    if (step == STEP_CARRY_OUT) {
+        effects_end(pool, &submission.effects);
+        return BOBBIN_OK;
+    }
     if (step != STEP_REFUSE)
         return admit_with_pool_lock(submission);
     probe_refusal(&pool->probes, caller, task, submission.refusal);
     return submission.refusal;
+}
+
+/* Each of these two tells the compiler what it knows, and so gets only its own half of the rules.
+ */
+
+ALWAYS_INLINE bobbin_status admit(bobbin_pool *pool, struct caller caller, struct entry *task,
+                                  int64_t deadline)
+{
+    unsigned parts = task->kind == ENTRY_HEADER ? task->header->parts : 0;
+    assert(!(parts & HAS_SOURCES));
+    return admit_with_parts(pool, caller, task, parts & ~(unsigned)HAS_SOURCES, deadline);
+}
+
+ALWAYS_INLINE bobbin_status admit_dependent(bobbin_pool *pool, struct caller caller,
+                                            struct entry *task, int64_t deadline)
+{
+    return admit_with_parts(pool, caller, task, task->header->parts | HAS_SOURCES, deadline);
 }

@@ -21,9 +21,13 @@ INTERNAL bool admit_by_ticket(bobbin_pool *pool, struct caller caller, const str
 INTERNAL bool admit_plain_member(bobbin_pool *pool, struct caller caller, const struct entry *task,
                                  int64_t deadline);
 
-/* For any task but a plain member. One that is not accepted is still the caller's, and its header
- * must be freed. */
+/* For any task but a plain member or a dependent. One that is not accepted is still the caller's,
+ * and its header must be freed. */
 INTERNAL bobbin_status admit(bobbin_pool *pool, struct caller caller, struct entry *task,
                              int64_t deadline);
+
+/* The same for a task that has sources. */
+INTERNAL bobbin_status admit_dependent(bobbin_pool *pool, struct caller caller, struct entry *task,
+                                       int64_t deadline);
 
 #endif

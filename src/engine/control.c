@@ -25,15 +25,18 @@ static void sweep_group(bobbin_group *group, void *context)
     wait_queue_wake_all(&group->window_waiters);
 }
 
-/* After a change of state or configuration: drops the scheduled and held tasks that are no longer
- * allowed, and has everyone who waits look again. */
+/* After a change of state or configuration: drops the waiting, scheduled and held tasks that are no
+ * longer allowed, and has everyone who waits look again. */
 static void sweep_and_unlock(bobbin_pool *pool, struct effects *effects)
 {
     bobbin_state state = pool_state(pool);
     if (state != BOBBIN_STATE_RUNNING && state < BOBBIN_STATE_TIDYING) {
         int64_t due_by = pool->config.drop_delayed_on_shutdown ? os_now() : BOBBIN_FOREVER;
+        gates_pass(&pool->gates);
         lock_acquire(&pool->timers.lock);
         timers_close(&pool->timers, state >= BOBBIN_STATE_STOP ? DEADLINE_PASSED : due_by, effects);
+        if (pool_waiting(pool) != 0)
+            waiting_sweep(&pool->heap, &pool->timers, state >= BOBBIN_STATE_STOP, effects);
         lock_release(&pool->timers.lock);
     }
     groups_each(&pool->groups, sweep_group, &(struct sweep_of_groups){state, effects});

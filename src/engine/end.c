@@ -1,16 +1,15 @@
 #include "engine/end.h"
 
 #include "engine/interrupt.h"
+#include "engine/ready.h"
 #include "engine/room.h"
 #include "engine/settle.h"
 #include "engine/stack.h"
 #include "engine/start.h"
+#include "graph/edges.h"
 #include "group/plain.h"
 
-/* A worker goes straight on with a serial group, but now and then looks at the other lanes. */
-enum {
-    MOST_MEMBERS_IN_A_ROW = 64
-};
+static void hand_over(struct task_list decided, bool may_end_here);
 
 static ALWAYS_INLINE bool task_ran(bobbin_status status)
 {
@@ -68,29 +67,26 @@ static bool may_run_successor(struct worker *worker, const bobbin_future *member
                               bobbin_status status)
 {
     struct queue *queue = &worker->pool->queue;
-    return status == BOBBIN_OK && !member->release && header_group(member)->limit == 1 &&
-           !list_is_empty(&header_group(member)->held) &&
-           worker->streak % MOST_MEMBERS_IN_A_ROW != 0 && queue_flow(queue) == FLOW_OPEN &&
+    return status == BOBBIN_OK && !worker->is_exiting && !member->release &&
+           header_group(member)->limit == 1 && !list_is_empty(&header_group(member)->held) &&
+           worker->streak % MOST_TASKS_IN_A_ROW != 0 && queue_flow(queue) == FLOW_OPEN &&
            load_relaxed(&queue->least_pass) != PASS_NOBODY &&
            !queue_has_work_at(queue, worker->caller.stripe);
 }
 
-static bool end_member(struct frame *frame, struct worker *worker, bobbin_future *member)
+static enum remains end_member(struct frame *frame, struct worker *worker, bobbin_future *member)
 {
     bobbin_status status = (bobbin_status)frame->status;
     bobbin_group *group = header_group(member);
     bobbin_future *successor = NULL;
     group_lock(group);
     bool goes_on = worker && may_run_successor(worker, member, status);
-    bool unowned =
+    enum remains remains =
         member_end(member, status, frame->result, goes_on ? &successor : NULL, &frame->effects);
     group_finish_and_unlock(group, &frame->effects);
-    if (successor) {
-        idle_become_busy(&frame->pool->idle, worker);
-        worker->task = entry_for_header(successor);
-        worker->has_next_task = true;
-    }
-    return unowned;
+    if (successor)
+        worker_run_next(worker, successor);
+    return remains;
 }
 
 static ALWAYS_INLINE void header_free_with_reference(bobbin_future *header)
@@ -101,12 +97,33 @@ static ALWAYS_INLINE void header_free_with_reference(bobbin_future *header)
         group_unref(group);
 }
 
+static ALWAYS_INLINE void end_unowned(struct frame *frame, bobbin_future *header)
+{
+    if (header->release)
+        task_list_append(&frame->effects.unowned, header);
+    else
+        header_free_with_reference(header);
+}
+
+static OUT_OF_LINE void end_dependencies(struct frame *frame, struct worker *worker,
+                                         bobbin_future *source)
+{
+    struct task_list decided = dependents_decide(source, ready_note_edge);
+    if (header_drop_dependents(source))
+        end_unowned(frame, source);
+    ready_move_on(frame->pool, worker, &decided, true, &frame->effects);
+    if (UNLIKELY(decided.first))
+        hand_over(decided, false);
+}
+
 static ALWAYS_INLINE void end_after_done(struct frame *frame)
 {
     bobbin_future *header = frame->task;
     bobbin_status status = (bobbin_status)frame->status;
     struct worker *worker = worker_between_tasks(frame);
     frame->stage = STAGE_NONE;
+    if (UNLIKELY(header->parts & HAS_SOURCES))
+        sources_leave(header, task_ran(status));
     if (worker)
         worker_finish_task(worker, header, status);
     if (LIKELY(task_ran(status))) {
@@ -119,12 +136,13 @@ static ALWAYS_INLINE void end_after_done(struct frame *frame)
         timers_disarm(&frame->pool->timers, header);
     frame->task = NULL;
     frame->group = NULL;
-    bool unowned = header->parts & HAS_MEMBERSHIP ? end_member(frame, worker, header)
-                                                  : header_end(header, status, frame->result);
-    if (unowned && header->release)
-        task_list_append(&frame->effects.unowned, header);
-    else if (unowned)
-        header_free_with_reference(header);
+    enum remains remains = header->parts & HAS_MEMBERSHIP
+                               ? end_member(frame, worker, header)
+                               : header_end(header, status, frame->result);
+    if (remains == REMAINS_HEADER)
+        end_unowned(frame, header);
+    else if (UNLIKELY(remains == REMAINS_DEPENDENTS))
+        end_dependencies(frame, worker, header);
 }
 
 ALWAYS_INLINE void end_task(struct frame *frame, bobbin_status status, int result)
@@ -150,21 +168,25 @@ static OUT_OF_LINE void end_plain_members(bobbin_group *group, size_t count, bob
     group_lock(group);
     group_note_plain_ending(group, status, result, effects);
     plain_leave(group, count);
-    group_signal_end(group);
+    group_signal_end(group, effects);
     group_finish_and_unlock(group, effects);
 }
+
+static void end_answered(struct group_result *answered);
 
 /* The releases pair with the acquires in group_count_pending. */
 OUT_OF_LINE void worker_pay_group(struct worker *worker)
 {
     bobbin_group *group = load_relaxed(&worker->owed_to);
     unsigned count = load_relaxed(&worker->owed);
-    struct effects none = {.caller = worker->caller};
+    struct effects effects = {.caller = worker->caller};
     store_relaxed(&worker->owed, OWED_IS_BEING_PAID);
-    end_plain_members(group, count, BOBBIN_OK, 0, &none);
-    assert(none.flags == 0 && !none.dropped.first && !none.unowned.first);
+    end_plain_members(group, count, BOBBIN_OK, 0, &effects);
+    assert(!(effects.flags & ~(unsigned)EFFECT_ANSWERS) && !effects.dropped.first &&
+           !effects.unowned.first);
     store_relaxed(&worker->owed_to, NULL);
     store_release(&worker->owed, 0);
+    end_answered(effects.answered);
 }
 
 ALWAYS_INLINE void end_bare_task(struct frame *frame, bobbin_status status, int result)
@@ -261,6 +283,13 @@ static OUT_OF_LINE void carry_out_flags(bobbin_pool *pool, struct effects *effec
 {
     unsigned flags = effects->flags;
     effects->flags = flags & EFFECT_INTERRUPT;
+    if (flags & EFFECT_ANSWERS) {
+        struct group_result *answered = effects->answered;
+        effects->answered = NULL;
+        end_answered(answered);
+    }
+    if (flags & EFFECT_HELPERS)
+        ready_wake_helpers(pool);
     if (flags & EFFECT_SETTLE)
         settle_queued_tasks(pool, effects);
     if (flags & EFFECT_ROOM)
@@ -386,10 +415,10 @@ static void effects_call_end(void *subject)
 /* One task that has no callback, as from most cancels. */
 static bool effects_call_nothing(const struct effects *effects)
 {
-    const bobbin_future *header = effects->dropped.first;
+    bobbin_future *header = effects->dropped.first;
     return effects->flags <= EFFECT_ROOM && !effects->unowned.first && !effects->adopted &&
-           (!header || (!header->next && !header->done && !header->release &&
-                        !(header->parts & HAS_MEMBERSHIP)));
+           (!header || (!task_list_next(header) && !header_has_dependents(header) &&
+                        !header->done && !header->release && !(header->parts & HAS_MEMBERSHIP)));
 }
 
 void effects_end(bobbin_pool *pool, struct effects *effects)
@@ -402,6 +431,95 @@ void effects_end(bobbin_pool *pool, struct effects *effects)
         effects_call_end(&call);
     } else {
         call_nested(effects_call_begin, effects_call_end, &call, false);
+    }
+}
+
+/* One pool's share of a hand-over. */
+struct handing {
+    bobbin_pool *pool;
+    struct effects effects;
+    struct task_list rest;
+    bool may_end_here;
+};
+
+static void hand_over_rest(void *subject)
+{
+    struct handing *handing = subject;
+    /* No callback is called until every pool has its tasks, and the threads for them. */
+    if (handing->effects.flags != 0 && handing->rest.first)
+        carry_out_flags(handing->pool, &handing->effects);
+    if (handing->rest.first)
+        hand_over(handing->rest, handing->may_end_here);
+}
+
+static void hand_over_end(void *subject)
+{
+    struct handing *handing = subject;
+    if (pool_is_usable(handing->pool))
+        effects_end(handing->pool, &handing->effects);
+}
+
+/* Moves on decided tasks, at least one, of pools that the caller may have nothing to do with. It
+ * nests once for each pool, and only the last may have its skipped tasks ended here. */
+static void hand_over(struct task_list decided, bool may_end_here)
+{
+    bobbin_pool *pool = pool_owning(decided.first);
+    struct handing handing = {pool, effects_begin(pool), decided, may_end_here};
+    ready_move_on(pool, NULL, &handing.rest, may_end_here && ready_are_all_of(pool, &decided),
+                  &handing.effects);
+    call_finally(hand_over_rest, hand_over_end, &handing);
+}
+
+/* The caller has decided it, and has a handle. Returns the tasks that this has decided in turn. */
+static struct task_list promise_end(bobbin_future *header, bobbin_status status, int result)
+{
+    if (header_end(header, status, result) != REMAINS_DEPENDENTS)
+        return (struct task_list){0};
+    struct task_list decided = dependents_decide(header, ready_note_edge);
+    header_drop_dependents(header);
+    return decided;
+}
+
+static struct task_list promise_end_and_let_go(bobbin_promise *promise, bobbin_status status,
+                                               int result)
+{
+    struct task_list decided = {0};
+    if (header_decide(&promise->header))
+        decided = promise_end(&promise->header, status, result);
+    if (header_drop_handle(&promise->header))
+        promise_free(promise);
+    return decided;
+}
+
+/* A `done` may end the next promise of a chain, so only the outermost call ends skipped tasks. */
+static void hand_over_for_user(struct task_list decided)
+{
+    if (decided.first)
+        hand_over(decided, this_thread()->nesting == 0);
+}
+
+void promise_keep(bobbin_promise *promise, bobbin_status status, int result)
+{
+    hand_over_for_user(promise_end_and_let_go(promise, status, result));
+}
+
+bool promise_cancel(bobbin_promise *promise)
+{
+    if (!header_decide(&promise->header))
+        return false;
+    hand_over_for_user(promise_end(&promise->header, BOBBIN_CANCELLED, 0));
+    return true;
+}
+
+static void end_answered(struct group_result *answered)
+{
+    while (answered) {
+        struct group_result answer = *answered;
+        struct task_list decided = promise_end_and_let_go(
+            CONTAINER_OF(answered, bobbin_promise, answer), answer.status, answer.result);
+        if (decided.first)
+            hand_over(decided, false);
+        answered = answer.next;
     }
 }
 
@@ -419,7 +537,9 @@ static void free_released(void *header)
 
 void header_dispose(bobbin_future *header)
 {
-    if (header->release)
+    if (UNLIKELY(header->parts & IS_PROMISE))
+        promise_free(promise_of(header));
+    else if (header->release)
         call_nested(call_release, free_released, header, false);
     else
         header_free_with_reference(header);
@@ -443,8 +563,8 @@ void orphan_dropped_tasks(void)
 {
     for (struct frame *frame = this_thread()->frame; frame; frame = frame->outer) {
         bobbin_future *next =
-            frame->last_orphan ? frame->last_orphan->next : frame->effects.dropped.first;
-        for (; next && pool_is_usable(frame->pool); next = next->next) {
+            frame->last_orphan ? task_list_next(frame->last_orphan) : frame->effects.dropped.first;
+        for (; next && pool_is_usable(frame->pool); next = task_list_next(next)) {
             orphan(next);
             frame->last_orphan = next;
         }

@@ -6,7 +6,11 @@
  * Ending one task can drop others. They join a list in the frame, so the stack does not grow. A
  * `done` may block on something that waits for a task further down that list. So before a thread
  * sleeps in any wait of the library's, it makes those tasks orphans, and whoever waits for one of
- * them ends it. */
+ * them ends it.
+ *
+ * The tasks that come after it are moved on before any other callback, and those that are skipped
+ * join the same list. That list is of one pool. A skipped task of another is queued there, and the
+ * worker that takes it ends it. So a chain takes no stack however often it changes pool. */
 #ifndef BOBBIN_ENGINE_END_H
 #define BOBBIN_ENGINE_END_H
 
@@ -39,6 +43,11 @@ INTERNAL void effects_end(bobbin_pool *pool, struct effects *effects);
 
 /* Calls `release`, and frees a header that nobody owns. It may free a destroyed pool. */
 INTERNAL void header_dispose(bobbin_future *header);
+
+/* Ends a promise, unless it was cancelled, and lets go of it. */
+INTERNAL void promise_keep(bobbin_promise *promise, bobbin_status status, int result);
+/* False if it is too late. */
+INTERNAL bool promise_cancel(bobbin_promise *promise);
 
 /* For a thread that is about to sleep. */
 INTERNAL void orphan_dropped_tasks(void);

@@ -1,82 +1,9 @@
 #include "engine/future.h"
 
 #include "core/deadline.h"
+#include "engine/ancestors.h"
 #include "engine/end.h"
-#include "engine/wait.h"
-
-/* With the group's lock. */
-static bool stack_fills_limit(const bobbin_group *group)
-{
-    unsigned turns = 0;
-    const bobbin_future *counted = NULL;
-    for (const struct frame *frame = this_thread()->frame; frame; frame = frame->outer) {
-        /* A task's forks and loops have frames of their own, just above the task's. */
-        const struct frame *root = frame->root;
-        if (root && root->group == group && root->task != counted && root->task->has_turn) {
-            counted = root->task;
-            turns++;
-        }
-    }
-    return turns == group->limit;
-}
-
-/* Whether the task cannot end until the caller has returned. */
-static bool waiting_deadlocks(bobbin_pool *pool, bobbin_future *header)
-{
-    enum place place = header_place(header);
-    if (place >= PLACE_TAKEN && stack_has(header, NULL, SIZE_MAX))
-        return true;
-    if (place == PLACE_SCHEDULED && holds_up_timers(pool))
-        return true;
-    if (place != PLACE_TAKEN && caller_is_draining(pool))
-        return true;
-    bobbin_group *group = header_group(header);
-    if (place > PLACE_HELD || !group || group->limit == 0)
-        return false;
-    group_lock(group);
-    bool is_stuck = header_place(header) <= PLACE_HELD && stack_fills_limit(group);
-    group_unlock(group);
-    return is_stuck;
-}
-
-/* What one look at the task has found. */
-struct look {
-    bool has_task, has_orphan;
-    bobbin_group *sleeps_on; /* if what is ahead of it there may move first */
-    uint32_t epoch;
-    struct entry task;
-};
-
-static void look_for_work(bobbin_pool *pool, bobbin_future *header, bool may_run, struct look *look)
-{
-    bobbin_group *group = header_group(header);
-    task_lock(&pool->timers, header->parts, group);
-    enum place place = header_place(header);
-    look->has_orphan = place == PLACE_ORPHANED;
-    if (group && group->limit != 0 && place <= PLACE_QUEUED) {
-        look->sleeps_on = group;
-        look->epoch = group_watch(group, GROUP_MOVEMENT | GROUP_ORPHAN);
-        look->has_orphan = group_has_orphan(group);
-        look->has_task =
-            may_run && place != PLACE_SCHEDULED && group_claim(group, header, false, &look->task);
-    } else if (may_run && queue_claim(&pool->queue, header, true)) {
-        look->has_task = true;
-        look->task = entry_for_header(header);
-    }
-    task_unlock(&pool->timers, header->parts, group);
-}
-
-/* True if it ran or ended a task. */
-static bool help_with_task(struct wait *wait, bobbin_future *header, struct look *look)
-{
-    /* The group's epoch must be read before asking whether to help, as the answer can change. */
-    uint32_t epoch = wait->stall.group ? event_epoch(&wait->stall.group->changed) : 0;
-    enum runner runner = wait_begin_help(wait);
-    look_for_work(wait->pool, header, runner != RUNNER_NONE, look);
-    look->epoch = epoch;
-    wait_end_help(wait, runner, look->has_task ? &look->task : NULL);
-    return look->has_task || (look->has_orphan && wait_adopt(wait, header, look->sleeps_on));
-}
+#include "engine/help.h"
 
 static bool task_has_ended(void *header)
 {
@@ -115,8 +42,9 @@ static bobbin_status await_once(struct wait *wait, bobbin_future *header)
     return in_time ? BOBBIN_BUSY : BOBBIN_TIMEOUT;
 }
 
-bobbin_status future_await(bobbin_pool *pool, bobbin_future *header, int64_t timeout)
+static bobbin_status await_task(bobbin_future *header, int64_t timeout)
 {
+    bobbin_pool *pool = pool_owning(header);
     struct wait wait;
     wait_init(&wait, pool, header, header_group(header), timeout);
     bobbin_status status = BOBBIN_BUSY;
@@ -126,18 +54,111 @@ bobbin_status future_await(bobbin_pool *pool, bobbin_future *header, int64_t tim
         status = await_once(&wait, header);
     }
     wait_unprepare(&wait);
-    return header_has_ended(header) ? BOBBIN_OK : status;
+    return status;
 }
 
-bobbin_status future_cancel(bobbin_pool *pool, bobbin_future *header)
+/* NULL for a promise that is no group's. */
+static bobbin_pool *pool_behind(bobbin_future *header)
+{
+    if (!(header->parts & IS_PROMISE))
+        return pool_owning(header);
+    const bobbin_group *group = promise_of(header)->group;
+    return group ? pool_of_group(group) : NULL;
+}
+
+static bobbin_status await_promise(bobbin_future *header, int64_t timeout)
+{
+    int64_t deadline = deadline_in(timeout);
+    if (deadline != DEADLINE_PASSED)
+        orphan_dropped_tasks();
+    while (!header_has_ended(header)) {
+        if (deadline == DEADLINE_PASSED || !header_sleep(header, header_watch(header), deadline))
+            return BOBBIN_TIMEOUT;
+    }
+    return BOBBIN_OK;
+}
+
+/* With no timeout, until it is no longer waiting. A worker helps its own pool, whichever the task's
+ * is: what that comes after may be anywhere. BOBBIN_BUSY if it got so far. */
+static bobbin_status await_sources(bobbin_future *header, bobbin_pool *pool)
+{
+    const struct worker *worker = this_thread()->worker;
+    struct wait wait;
+    wait_init(&wait, worker && pool_is_usable(worker->pool) ? worker->pool : pool, header, NULL,
+              BOBBIN_FOREVER);
+    bobbin_status status = BOBBIN_BUSY;
+    while (status == BOBBIN_BUSY) {
+        uint32_t watched = header_watch(header);
+        if (!header_is_waiting(header))
+            break;
+        status = ancestors_help(&wait, header, NULL);
+        if (status != BOBBIN_EMPTY)
+            continue;
+        status = BOBBIN_BUSY;
+        if (!wait.is_prepared) {
+            wait_prepare(&wait);
+            continue;
+        }
+        struct edge to_other_pool = {0};
+        if (pool != wait.pool)
+            edge_add(&to_other_pool, pool, NULL);
+        header_sleep(header, watched, BOBBIN_FOREVER);
+        edge_remove(&to_other_pool);
+    }
+    if (status != BOBBIN_WRONG_PROCESS)
+        wait_unprepare(&wait);
+    return status;
+}
+
+bobbin_status future_await(bobbin_future *header, int64_t timeout)
+{
+    bobbin_status status = BOBBIN_BUSY;
+    if (UNLIKELY(header_place(header) == PLACE_WAITING) && timeout == BOBBIN_FOREVER &&
+        this_thread()->frame && pool_behind(header))
+        status = await_sources(header, pool_behind(header));
+    if (status == BOBBIN_BUSY)
+        status = UNLIKELY(header->parts & IS_PROMISE) ? await_promise(header, timeout)
+                                                      : await_task(header, timeout);
+    return status != BOBBIN_WRONG_PROCESS && header_has_ended(header) ? BOBBIN_OK : status;
+}
+
+static bobbin_status cancel_promise(bobbin_future *header)
+{
+    if (promise_cancel(promise_of(header)))
+        return BOBBIN_OK;
+    /* Another thread is a few instructions from ending it. */
+    for (unsigned turns = 0; !header_has_ended(header);)
+        spin_or_nap(&turns);
+    return BOBBIN_ENDED;
+}
+
+/* True if it has dropped the task. If not, the task has moved on, to where a cancel will find it.
+ */
+static bool cancel_if_waiting(bobbin_future *header, struct effects *effects)
+{
+    if (header_decide(header)) {
+        effects_drop_waiting(effects, header, BOBBIN_CANCELLED);
+        return true;
+    }
+    header_await_move(header);
+    return false;
+}
+
+bobbin_status future_cancel(bobbin_future *header)
 {
     if (header_has_ended(header))
         return BOBBIN_ENDED;
+    if (UNLIKELY(header->parts & IS_PROMISE))
+        return cancel_promise(header);
+    bobbin_pool *pool = pool_owning(header);
     bobbin_group *group = header_group(header);
     struct effects effects = effects_begin(pool);
-    task_lock(&pool->timers, header->parts, group);
-    bool dropped = task_cancel(&pool->timers, header, BOBBIN_CANCELLED, &effects);
-    task_unlock(&pool->timers, header->parts, group);
+    bool dropped = UNLIKELY(header->parts & HAS_SOURCES) && cancel_if_waiting(header, &effects);
+    if (!dropped) {
+        task_lock(&pool->timers, header->parts, group);
+        dropped = task_cancel(&pool->timers, header, BOBBIN_CANCELLED, &effects);
+        task_unlock(&pool->timers, header->parts, group);
+    }
     effects_end(pool, &effects);
     return dropped ? BOBBIN_OK : BOBBIN_BUSY;
 }

@@ -1,6 +1,7 @@
 #include "engine/group_calls.h"
 
 #include "core/deadline.h"
+#include "engine/ancestors.h"
 #include "engine/end.h"
 #include "engine/stack.h"
 #include "engine/wait.h"
@@ -11,6 +12,9 @@
 enum {
     FRAMES_SEARCHED_AT_ONCE = 32
 };
+
+/* A destroy cannot fail, and nothing tells of memory that has been freed. */
+#define WAIT_FOR_MEMORY BOBBIN_MS(1)
 
 enum goal {
     GOAL_RESULT,
@@ -125,6 +129,17 @@ static void await_change(struct wait *wait, struct group_epoch seen)
         wait_prepare(wait);
 }
 
+static void help_outside(struct group_call *call, struct group_epoch seen)
+{
+    bobbin_status status = ancestors_help(&call->wait, NULL, call->group);
+    if (status == BOBBIN_EMPTY)
+        await_change(&call->wait, seen);
+    else if (status == BOBBIN_NO_RESOURCES && call->goal == GOAL_EMPTY)
+        os_nap(WAIT_FOR_MEMORY);
+    else
+        call->status = status;
+}
+
 static void work_towards_goal(struct group_call *call)
 {
     bobbin_group *group = call->group;
@@ -138,12 +153,16 @@ static void work_towards_goal(struct group_call *call)
         watch_goal(call, runner != RUNNER_NONE);
     bool has_task = goes_on && runner != RUNNER_NONE && claim_towards_goal(call, &task);
     bool has_orphan = goes_on && group_has_orphan(group);
-    call->result.away = has_task || has_orphan;
+    bool looks_outside = goes_on && !has_task && !has_orphan && group->waits_for_outsiders &&
+                         ancestors_need_help(&call->wait);
+    call->result.away = has_task || has_orphan || looks_outside;
     group_unlock(group);
 
     wait_end_help(&call->wait, runner, has_task ? &task : NULL);
     if (has_orphan && !has_task)
         wait_adopt(&call->wait, NULL, group);
+    else if (looks_outside)
+        help_outside(call, seen);
     else if (goes_on && !has_task)
         await_change(&call->wait, seen);
 }
@@ -207,6 +226,20 @@ bobbin_status group_call_next(bobbin_group *group, int64_t timeout, bobbin_futur
     call_finally(group_call_work, group_call_end, &call);
     *ended = call.collected;
     return call.status;
+}
+
+bobbin_status group_call_future(bobbin_group *group, bobbin_future **future)
+{
+    bobbin_promise *promise = promise_new(group);
+    if (!promise)
+        return BOBBIN_NO_RESOURCES;
+    *future = &promise->header;
+    struct effects effects = effects_begin(pool_of_group(group));
+    group_lock(group);
+    group_request_future(group, &promise->answer, &effects);
+    group_unlock(group);
+    effects_end(pool_of_group(group), &effects);
+    return BOBBIN_OK;
 }
 
 static void change_group(struct group_call *call, void (*change)(bobbin_group *, struct effects *))

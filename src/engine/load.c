@@ -100,6 +100,12 @@ bool pool_is_idle(bobbin_pool *pool)
     return idle;
 }
 
+size_t pool_waiting(bobbin_pool *pool)
+{
+    uint64_t unwaited = pool_count(pool, COUNT_UNWAITED);
+    return (size_t)(pool_count(pool, COUNT_WAITED) - unwaited);
+}
+
 size_t pool_held(bobbin_pool *pool)
 {
     uint64_t unheld = pool_count(pool, COUNT_UNHELD);
@@ -109,6 +115,8 @@ size_t pool_held(bobbin_pool *pool)
 /* In the order in which tasks move. One that is in between is in a call. */
 bool pool_has_unstarted(bobbin_pool *pool)
 {
+    if (pool_waiting(pool) != 0)
+        return true;
     lock_acquire(&pool->timers.lock);
     bool is_scheduled = timers_scheduled(&pool->timers) != 0;
     lock_release(&pool->timers.lock);

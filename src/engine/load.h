@@ -28,6 +28,7 @@ INTERNAL bool pool_is_idle(bobbin_pool *pool);
 
 /* Whether some accepted task has yet to start. */
 INTERNAL bool pool_has_unstarted(bobbin_pool *pool);
+INTERNAL size_t pool_waiting(bobbin_pool *pool);
 INTERNAL size_t pool_held(bobbin_pool *pool);
 
 /* How long a worker that finds no task may idle. */

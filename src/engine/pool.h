@@ -2,14 +2,15 @@
  *
  * No task, steal or loop takes the pool's lock in a steady stream. It is for starting, parking and
  * retiring threads, for admission near the bound, and for changes of state. Locks are taken in this
- * order: the pool's, the timers', the groups', a group's, the lanes', the idle workers', and last
- * those of the heap, the fork stripes and the probes. */
+ * order: the pool's, the timers', the groups', a group's, a gate, a task's sources', the lanes',
+ * the idle workers', and last those of the heap, the fork stripes and the probes. */
 #ifndef BOBBIN_ENGINE_POOL_H
 #define BOBBIN_ENGINE_POOL_H
 
 #include "core/watched_count.h"
+#include "graph/promise.h"
+#include "graph/waiting.h"
 #include "sharing/sharing.h"
-#include "timer/timers.h"
 #include "workers/roster.h"
 
 /* lifecycle.h */
@@ -98,6 +99,7 @@ struct bobbin_pool {
     OWN_LINE struct sharing sharing;
     OWN_LINE struct groups groups;
     struct timers timers;
+    struct gates gates;
     struct heap heap;
     struct room room;
     struct listeners listeners;
@@ -137,6 +139,13 @@ static inline bobbin_pool *pool_of_group(const bobbin_group *group)
 static inline bobbin_pool *pool_owning(const bobbin_future *header)
 {
     return CONTAINER_OF(heap_of(header), bobbin_pool, heap);
+}
+
+/* False if it was inherited through fork(). */
+static ALWAYS_INLINE bool future_is_usable(bobbin_future *future)
+{
+    return UNLIKELY(future->parts & IS_PROMISE) ? promise_is_usable(promise_of(future))
+                                                : pool_is_usable(pool_owning(future));
 }
 
 static ALWAYS_INLINE bobbin_state pool_state(bobbin_pool *pool)

@@ -7,9 +7,12 @@
 #include "engine/settle.h"
 #include "engine/stack.h"
 
-/* BOBBIN_OK, unless a timeout or a shutdown came before the task was taken. */
-static bobbin_status why_too_late(bobbin_pool *pool, const bobbin_future *header)
+/* BOBBIN_OK, unless it was queued only to be ended, or a timeout or a shutdown came before it was
+ * taken. */
+static ALWAYS_INLINE bobbin_status why_too_late(bobbin_pool *pool, const bobbin_future *header)
 {
+    if ((header->parts & HAS_SOURCES) && header->drop_status != BOBBIN_OK)
+        return (bobbin_status)header->drop_status;
     if ((header->parts & HAS_TIMEOUT) && os_now() >= header_details(header)->timer.at)
         return BOBBIN_EXPIRED;
     return (header->parts & HAS_PERIOD) && pool_state(pool) != BOBBIN_STATE_RUNNING
@@ -70,7 +73,7 @@ static ALWAYS_INLINE void enter_run(struct frame *frame, bobbin_future *header, 
         probe_begin(&frame->probe, &pool->probes, worker ? &worker->probe : NULL, task,
                     frame->runner == RUNNER_WORKER);
     }
-    if (header && UNLIKELY(header->blocks))
+    if (header && UNLIKELY(header->parts & RUN_BLOCKS))
         frame_begin_block(frame);
 }
 
@@ -117,7 +120,7 @@ static ALWAYS_INLINE bool run_task(struct frame *frame, struct entry *task, bobb
     frame->task = header;
     frame->group = header ? header_group(header) : task->kind == ENTRY_MEMBER ? task->group : NULL;
     bobbin_status too_late =
-        header && UNLIKELY(header->parts & HAS_TIMER) && runner != RUNNER_SUBMITTER
+        header && UNLIKELY(header->parts & (HAS_TIMER | HAS_SOURCES)) && runner != RUNNER_SUBMITTER
             ? why_too_late(pool, header)
             : BOBBIN_OK;
     if (UNLIKELY(too_late != BOBBIN_OK)) {

@@ -180,14 +180,51 @@ static bool group_has_waiter_present(const bobbin_group *group)
     return result != NULL;
 }
 
+static void group_answer(const bobbin_group *group, struct group_result *result)
+{
+    result->given = true;
+    result->status = (bobbin_status)group->status;
+    result->result = group->result;
+}
+
+static void group_answer_future(bobbin_group *group, struct group_result *result,
+                                struct effects *effects)
+{
+    group_answer(group, result);
+    result->next = effects->answered;
+    effects->answered = result;
+    effects->flags |= EFFECT_ANSWERS;
+}
+
+static void group_answer_futures(bobbin_group *group, struct effects *effects)
+{
+    for (struct group_result **link = &group->results; *link;) {
+        struct group_result *result = *link;
+        if (result->is_future) {
+            *link = result->next;
+            group_answer_future(group, result, effects);
+        } else {
+            link = &result->next;
+        }
+    }
+}
+
+void group_request_future(bobbin_group *group, struct group_result *result, struct effects *effects)
+{
+    *result = (struct group_result){.next = group->results, .away = true, .is_future = true};
+    if (group_unended(group) == 0)
+        group_answer_future(group, result, effects);
+    else
+        group->results = result;
+}
+
 void group_give_results(bobbin_group *group)
 {
-    if (!group_has_waiter_present(group) || group_unended(group) != 0)
+    if (!group->results || group_unended(group) != 0 || !group_has_waiter_present(group))
         return;
     for (struct group_result *result = group->results; result; result = result->next) {
-        result->given = true;
-        result->status = (bobbin_status)group->status;
-        result->result = group->result;
+        assert(!result->is_future);
+        group_answer(group, result);
     }
     group->results = NULL;
     group->status = BOBBIN_OK;
@@ -243,11 +280,13 @@ int group_notifier(bobbin_group *group)
     return group->notifier;
 }
 
-void group_signal_end(bobbin_group *group)
+void group_signal_end(bobbin_group *group, struct effects *effects)
 {
     unsigned news = GROUP_MOVEMENT;
-    if (group_unended(group) == 0)
+    if (group_unended(group) == 0) {
         news |= GROUP_FINISHED;
+        group_answer_futures(group, effects);
+    }
     if (group_can_collect(group))
         news |= GROUP_COLLECTABLE;
     group_give_results(group);

@@ -35,11 +35,13 @@ enum group_flag {
     GROUP_HAS_HELPER = 4 /* a waiter wants to hear of each member that it could run */
 };
 
-/* Where a bobbin_group_wait is told its answer, which may be cleared before the waiter wakes. */
+/* Where a bobbin_group_wait is told its answer, which may be cleared before the waiter wakes. Or
+ * where a group's future is, which is always away, and so clears nothing. */
 struct group_result {
     struct group_result *next;
     bool given;
     bool away; /* running a member, which may exit the thread before the answer is read */
+    bool is_future;
     bobbin_status status;
     int result;
 };
@@ -85,7 +87,8 @@ struct bobbin_group {
     ATOMIC(unsigned) references;
     struct event changed;
     uint8_t interest;
-    ATOMIC(bool) has_pinned; /* ever */
+    ATOMIC(bool) has_pinned;  /* ever */
+    bool waits_for_outsiders; /* some member may be waiting for a future that is no member's */
 
     _Alignas(64) struct link aside; /* listed members that are not yet due, or are being dropped */
     struct wait_queue window_waiters;
@@ -149,11 +152,14 @@ INTERNAL void group_signal_window(bobbin_group *group);
 /* Notes a member's ending. True if the group must now be cancelled. */
 INTERNAL bool group_note_ending(bobbin_group *group, bobbin_status status, int result);
 /* Call when members have ended, and their futures are ready. */
-INTERNAL void group_signal_end(bobbin_group *group);
+INTERNAL void group_signal_end(bobbin_group *group, struct effects *effects);
 
 /* The result is given at once, or when the last member ends. Withdrawing it may be repeated. */
 INTERNAL void group_request_result(bobbin_group *group, struct group_result *result);
 INTERNAL void group_withdraw_result(bobbin_group *group, struct group_result *result);
+/* It goes to the effects, with its answer, at once or when the last member ends. */
+INTERNAL void group_request_future(bobbin_group *group, struct group_result *result,
+                                   struct effects *effects);
 /* If every member has ended and some waiter is not away, answers all and clears the ending. */
 INTERNAL void group_give_results(bobbin_group *group);
 

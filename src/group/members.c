@@ -199,7 +199,7 @@ static void cancel_plain(bobbin_group *group, struct effects *effects)
     effects->flags |= EFFECT_ROOM;
     group_note_ending(group, BOBBIN_CANCELLED, 0);
     plain_leave(group, count);
-    group_signal_end(group);
+    group_signal_end(group, effects);
 }
 
 /* No member joins a cancelled group, so a second cancel has nothing to do. */
@@ -241,8 +241,8 @@ static void group_pass_turn(bobbin_group *group, bobbin_future **successor, stru
     *successor = next;
 }
 
-bool member_end(bobbin_future *member, bobbin_status status, int result, bobbin_future **successor,
-                struct effects *effects)
+enum remains member_end(bobbin_future *member, bobbin_status status, int result,
+                        bobbin_future **successor, struct effects *effects)
 {
     bobbin_group *group = header_group(member);
     assert(lock_is_held(&group->lock));
@@ -258,10 +258,10 @@ bool member_end(bobbin_future *member, bobbin_status status, int result, bobbin_
         group_queue_for_collection(group, member);
     if (group->collect != BOBBIN_COLLECT_NONE)
         group->uncollected++;
-    bool unowned = header_end(member, status, result);
+    enum remains remains = header_end(member, status, result);
     plain_leave(group, 1);
-    group_signal_end(group);
-    return unowned;
+    group_signal_end(group, effects);
+    return remains;
 }
 
 bool group_claim(bobbin_group *group, const bobbin_future *last, bool only_alone,

@@ -29,9 +29,9 @@ INTERNAL void member_note_stop(bobbin_future *member);
 INTERNAL void member_set_aside(bobbin_future *member, struct effects *effects);
 
 /* Ends a member and makes its future ready. If `successor` is not NULL, it may be set to a member
- * that the caller must run next. True if the caller must dispose of the header. */
-INTERNAL bool member_end(bobbin_future *member, bobbin_status status, int result,
-                         bobbin_future **successor, struct effects *effects);
+ * that the caller must run next. */
+INTERNAL enum remains member_end(bobbin_future *member, bobbin_status status, int result,
+                                 bobbin_future **successor, struct effects *effects);
 
 /* Ends a plain member, but for the count that plain_leave keeps. */
 INTERNAL void group_note_plain_ending(bobbin_group *group, bobbin_status status, int result,

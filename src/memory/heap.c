@@ -2,6 +2,8 @@
 
 #include "os/cpu.h"
 
+#include <string.h>
+
 #define SLAB_IS_OWNED (UINT64_C(1) << 63)
 
 /* A model checker asks for fewer. */
@@ -20,11 +22,13 @@ enum {
         units, 63 / (units) < MOST_SLAB_OBJECTS ? 63 / (units) : MOST_SLAB_OBJECTS \
     }
 
+#define EACH_SIZE                                                                             \
+    SIZE_OF_UNITS(1), SIZE_OF_UNITS(2), SIZE_OF_UNITS(3), SIZE_OF_UNITS(4), SIZE_OF_UNITS(6), \
+        SIZE_OF_UNITS(9), SIZE_OF_UNITS(15), SIZE_OF_UNITS(31), SIZE_OF_UNITS(63)
+
 static const struct {
     uint8_t units, capacity;
-} size_classes[HEAP_SIZES] = {SIZE_OF_UNITS(1),  SIZE_OF_UNITS(2),  SIZE_OF_UNITS(3),
-                              SIZE_OF_UNITS(4),  SIZE_OF_UNITS(6),  SIZE_OF_UNITS(9),
-                              SIZE_OF_UNITS(15), SIZE_OF_UNITS(31), SIZE_OF_UNITS(63)};
+} size_classes[HEAP_SIZES] = {EACH_SIZE, EACH_SIZE};
 
 struct slab {
     struct page page;
@@ -32,6 +36,9 @@ struct slab {
     /* Under the heap's lock. */
     struct link link; /* `next` is NULL while it is on no list */
     unsigned marks_reported;
+    /* Only if its objects are tracked. */
+    unsigned size;          /* constant */
+    struct link in_tracked; /* under the heap's lock */
 };
 
 _Static_assert(sizeof(struct slab) <= PAGE_HEADER_BYTES, "objects follow the slab's header");
@@ -42,6 +49,7 @@ void heap_init(struct heap *heap, struct heap_stripe *stripes, unsigned stripe_c
     heap->stripe_count = stripe_count;
     for (unsigned size = 0; size < HEAP_SIZES; size++)
         list_init(&heap->slabs_with_room[size]);
+    list_init(&heap->tracked_slabs);
     pages_init(&heap->pages);
 }
 
@@ -95,6 +103,8 @@ static OUT_OF_LINE void slab_report(struct slab *slab, unsigned size, unsigned b
         slab_unlist(slab);
     else if (!is_empty && after == 1)
         list_append(&heap->slabs_with_room[size], &slab->link);
+    if (is_empty && size >= OBJECT_SIZES)
+        list_remove(&slab->in_tracked);
     lock_release(&heap->lock);
     if (is_empty)
         page_give_back(&slab->page);
@@ -116,6 +126,15 @@ static void slab_disown(struct slab *slab, unsigned size, uint64_t unused)
     slab_add(slab, size, unused - SLAB_IS_OWNED);
 }
 
+static void slab_track(struct heap *heap, struct slab *slab, unsigned size)
+{
+    slab->size = size;
+    memset(slab_unit(slab, 0), 0, LARGEST_OBJECT);
+    lock_acquire(&heap->lock);
+    list_append(&heap->tracked_slabs, &slab->in_tracked);
+    lock_release(&heap->lock);
+}
+
 static struct slab *slab_new(struct heap *heap, unsigned size, uint64_t *free)
 {
     struct slab *slab = (struct slab *)page_take(&heap->pages);
@@ -126,6 +145,8 @@ static struct slab *slab_new(struct heap *heap, unsigned size, uint64_t *free)
     slab->link.next = NULL;
     slab->marks_reported = 0;
     store_relaxed(&slab->free, SLAB_IS_OWNED);
+    if (size >= OBJECT_SIZES)
+        slab_track(heap, slab, size);
     for (unsigned index = 0; index < size_classes[size].capacity; index++)
         *free |= UINT64_C(1) << index * size_classes[size].units;
     return slab;
@@ -197,11 +218,10 @@ static OUT_OF_LINE bool stripe_refill(struct heap *heap, struct heap_stripe *str
     return slab != NULL;
 }
 
-ALWAYS_INLINE void *heap_allocate(struct heap *heap, unsigned stripe_index, size_t bytes)
+static ALWAYS_INLINE void *allocate_of_size(struct heap *heap, unsigned stripe_index, unsigned size)
 {
     assert(stripe_index < heap->stripe_count);
     struct heap_stripe *stripe = &heap->stripes[stripe_index];
-    unsigned size = size_for(bytes);
 
     lock_acquire(&stripe->lock);
     while (UNLIKELY(stripe->sizes[size].free == 0) && stripe_refill(heap, stripe, size))
@@ -217,11 +237,44 @@ ALWAYS_INLINE void *heap_allocate(struct heap *heap, unsigned stripe_index, size
     return slab_unit(slab, (unsigned)__builtin_ctzll(free));
 }
 
-ALWAYS_INLINE void heap_free(void *object, size_t bytes)
+ALWAYS_INLINE void *heap_allocate(struct heap *heap, unsigned stripe, size_t size)
+{
+    return allocate_of_size(heap, stripe, size_for(size));
+}
+
+ALWAYS_INLINE void *heap_allocate_tracked(struct heap *heap, unsigned stripe, size_t size)
+{
+    return allocate_of_size(heap, stripe, OBJECT_SIZES + size_for(size));
+}
+
+void heap_each_tracked(struct heap *heap, void (*visit)(void *object, void *context), void *context)
+{
+    lock_acquire(&heap->lock);
+    LIST_FOR_EACH (link, &heap->tracked_slabs) {
+        struct slab *slab = CONTAINER_OF(link, struct slab, in_tracked);
+        for (unsigned index = 0; index < size_classes[slab->size].capacity; index++)
+            visit(slab_unit(slab, index * size_classes[slab->size].units), context);
+    }
+    lock_release(&heap->lock);
+}
+
+static ALWAYS_INLINE void free_of_size(void *object, unsigned size)
 {
     struct slab *slab = (struct slab *)page_of(object);
     size_t unit = (size_t)((char *)object - slab_unit(slab, 0)) / OBJECT_UNIT;
-    slab_add(slab, size_for(bytes), UINT64_C(1) << unit);
+    slab_add(slab, size, UINT64_C(1) << unit);
+}
+
+void heap_free(void *object, size_t bytes)
+{
+    free_of_size(object, size_for(bytes));
+}
+
+void heap_free_tracked(void *object)
+{
+    struct slab *slab = (struct slab *)page_of(object);
+    cpu_prefetch_for_write(slab);
+    free_of_size(object, slab->size);
 }
 
 void heap_close(struct heap *heap, void (*on_empty)(struct pages *pages))

@@ -136,7 +136,8 @@ static void write_causes(struct exposition *exposition, const struct reading *re
 static void write_losses(struct exposition *exposition)
 {
     static const bobbin_status drops[] = {BOBBIN_CANCELLED, BOBBIN_DISCARDED,    BOBBIN_EXPIRED,
-                                          BOBBIN_SHUTDOWN,  BOBBIN_NO_RESOURCES, BOBBIN_OK};
+                                          BOBBIN_SHUTDOWN,  BOBBIN_NO_RESOURCES, BOBBIN_SKIPPED,
+                                          BOBBIN_OK};
     static const bobbin_status refusals[] = {BOBBIN_REJECTED, BOBBIN_TIMEOUT,      BOBBIN_CANCELLED,
                                              BOBBIN_SHUTDOWN, BOBBIN_NO_RESOURCES, BOBBIN_INVALID,
                                              BOBBIN_OK};

@@ -17,6 +17,7 @@ bobbin_stats bobbin_get_stats(bobbin_pool *pool)
     stats.rejected = pool_count(pool, COUNT_REFUSED + BOBBIN_REJECTED);
     stats.steals = pool_count(pool, COUNT_STEALS);
 
+    stats.waiting = pool_waiting(pool);
     lock_acquire(&pool->timers.lock);
     stats.scheduled = timers_scheduled(&pool->timers);
     stats.held = pool_held(pool);

@@ -146,6 +146,8 @@ const char *status_word(bobbin_status status)
         return "discarded";
     case BOBBIN_EXPIRED:
         return "expired";
+    case BOBBIN_SKIPPED:
+        return "skipped";
     case BOBBIN_THREAD_EXITED:
         return "thread_exited";
     default:

@@ -264,7 +264,7 @@ static unsigned block_pack(struct block *to, unsigned count, struct block *from)
         entry_store(moved, entry);
         store_relaxed(&moved->state, to->lap);
         if (moved->kind == ENTRY_HEADER)
-            moved->header->entry = moved;
+            store_relaxed(&moved->header->link, moved);
     }
     return count;
 }

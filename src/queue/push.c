@@ -50,7 +50,7 @@ ALWAYS_INLINE void queue_commit(struct reservation reservation, const struct ent
 {
     entry_store(reservation.entry, entry);
     if (entry->kind == ENTRY_HEADER) {
-        entry->header->entry = reservation.entry;
+        store_relaxed(&entry->header->link, reservation.entry);
         entry->header->lane = reservation.lane;
         header_move(entry->header, PLACE_QUEUED);
     }
@@ -191,8 +191,7 @@ struct reservation queue_reserve_locked(struct queue *queue, unsigned stripe, in
 
 void queue_spill(struct queue *queue, bobbin_future *header)
 {
-    header->entry = NULL;
-    header->lane = 0;
+    header->lane = LANE_OF_SPILL;
     header_move(header, PLACE_QUEUED);
     task_list_append(&queue->spill, header);
     queue_count_listed(queue, 1);

@@ -145,10 +145,14 @@ static bool queue_remove_node(struct queue *queue, struct node *node)
     return true;
 }
 
+/* A taker needs no lock to move the header on, and may then put it on a list. So its link is an
+ * entry only if it is still queued afterwards. */
 static bool queue_remove_header(struct queue *queue, bobbin_future *header)
 {
-    struct entry *entry = header->entry;
-    if (!entry)
+    struct entry *entry = load_acquire(&header->link);
+    if (header_place(header) != PLACE_QUEUED)
+        return false;
+    if (header->lane == LANE_OF_SPILL)
         return spill_filter(queue, is_that_header, header) != 0;
     if (queue->is_sorted)
         return queue_remove_node(queue, CONTAINER_OF(entry, struct node, entry));
@@ -167,12 +171,11 @@ bool queue_allows_claim(struct queue *queue, bool to_run)
  * header is seen here as queued, its entry is still there to look at. */
 bool queue_claim(struct queue *queue, bobbin_future *header, bool to_run)
 {
-    if (header_place(header) != PLACE_QUEUED)
+    if (load_acquire(&header->place) != PLACE_QUEUED)
         return false;
-    struct lane *lane = &queue->lanes[header->lane];
+    struct lane *lane = &queue->lanes[header->lane == LANE_OF_SPILL ? 0 : header->lane];
     lock_acquire(&lane->lock);
-    bool claimed = header_place(header) == PLACE_QUEUED && queue_allows_claim(queue, to_run) &&
-                   queue_remove_header(queue, header);
+    bool claimed = queue_allows_claim(queue, to_run) && queue_remove_header(queue, header);
     if (claimed)
         header_move(header, PLACE_TAKEN);
     lock_release(&lane->lock);

@@ -32,6 +32,11 @@ enum flow {
     FLOW_STOPPED /* and no task may enter */
 };
 
+/* In a header's `lane`. The spill is under the first lane's lock. */
+enum {
+    LANE_OF_SPILL = UINT8_MAX
+};
+
 struct queue_rules {
     size_t bound;
     enum pass least_pass;

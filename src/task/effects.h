@@ -11,16 +11,19 @@ enum effect {
     EFFECT_SETTLE = 2,     /* a task was queued that may need a thread */
     EFFECT_ROOM = 4,       /* a task has left the queue */
     EFFECT_RECONSIDER = 8, /* a submitter that waits for room may now be refused */
+    EFFECT_HELPERS = 16,   /* a task has moved, and some waiter may now have to run it */
+    EFFECT_ANSWERS = 32,   /* there is something in `answered` */
 };
 
 /* Start from zero, but for `caller`. */
 struct effects {
     struct caller caller;
     unsigned flags;
-    unsigned requeued;        /* how many tasks have been queued past the bound */
-    struct task_list dropped; /* to be ended */
-    bobbin_future *adopted;   /* likewise, but it is on another thread's list */
-    struct task_list unowned; /* to be released and freed */
+    unsigned requeued;             /* how many tasks have been queued past the bound */
+    struct task_list dropped;      /* to be ended */
+    bobbin_future *adopted;        /* likewise, but it is on another thread's list */
+    struct task_list unowned;      /* to be released and freed */
+    struct group_result *answered; /* of groups' futures, which are to be ended */
 };
 
 /* The caller has taken the task from wherever it was. */
@@ -29,6 +32,14 @@ static inline void effects_drop(struct effects *effects, bobbin_future *header, 
     header->drop_status = (uint8_t)why;
     header_move(header, PLACE_DROPPED);
     task_list_append(&effects->dropped, header);
+}
+
+/* The caller has decided it. */
+static inline void effects_drop_waiting(struct effects *effects, bobbin_future *header,
+                                        bobbin_status why)
+{
+    effects_drop(effects, header, why);
+    count_one(effects->caller, COUNT_UNWAITED);
 }
 
 #endif

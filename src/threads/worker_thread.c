@@ -128,6 +128,7 @@ static void worker_replace(void *subject)
     struct worker *worker = self->worker;
     if (!pool_is_usable(worker->pool))
         return;
+    worker->is_exiting = true;
     run_recover(&self->frame);
     /* It was in its thread_start hook. */
     if (worker->has_next_task) {

@@ -84,11 +84,25 @@ static void timers_remove(struct timers *timers, bobbin_future *header)
 
 void timers_disarm(struct timers *timers, bobbin_future *header)
 {
-    if (header->timer_is_spent)
+    bool was_expected = header->parts & HAS_SOURCES;
+    if (header->timer_is_spent && !was_expected)
         return;
     lock_acquire(&timers->lock);
     timers_remove(timers, header);
+    timers->expected -= was_expected;
     lock_release(&timers->lock);
+}
+
+void timers_expect(struct timers *timers)
+{
+    assert(lock_is_held(&timers->lock) && timers->has_thread);
+    timers->expected++;
+}
+
+bool timers_would_drop(const struct timers *timers, const bobbin_future *header)
+{
+    return timers->closed &&
+           ((header->parts & HAS_PERIOD) || ((header->parts & HAS_DELAY) && timers->drops_delayed));
 }
 
 /* The timer holds the due time. */
@@ -151,8 +165,8 @@ bobbin_status timers_repeat(struct timers *timers, bobbin_future *header, int re
     if (timers->closed)
         return BOBBIN_SHUTDOWN;
     struct details *details = header_details(header);
-    details->timer.at = policy_next_due((bobbin_repeat)header->repeat, details->interval,
-                                        details->timer.at, os_now());
+    details->timer.at =
+        policy_next_due(header_repeat(header), details->interval, details->timer.at, os_now());
     timers_put_in_schedule(timers, header);
     /* The timer thread itself may be waiting for it, and must now give up. */
     if (header_has_handle(header))
@@ -187,7 +201,7 @@ bool timers_are_behind(struct timers *timers)
 bool timers_are_done(struct timers *timers)
 {
     assert(lock_is_held(&timers->lock));
-    return timers->closed && timers->wheel->count == 0;
+    return timers->closed && timers->wheel->count == 0 && timers->expected == 0;
 }
 
 bool timers_await_due(struct timers *timers)
@@ -243,6 +257,7 @@ void timers_close(struct timers *timers, int64_t due_by, struct effects *effects
 {
     assert(lock_is_held(&timers->lock));
     timers->closed = true;
+    timers->drops_delayed = due_by != BOBBIN_FOREVER;
     if (timers->wheel)
         wheel_each(timers->wheel, sweep_timer, &(struct sweep){timers, due_by, effects});
 }

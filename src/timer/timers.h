@@ -20,8 +20,10 @@ struct timers {
     struct wheel *wheel;      /* NULL until the first timer thread starts */
     int64_t wakes_at;         /* DEADLINE_PASSED while the thread is awake */
     ATOMIC(size_t) scheduled; /* also read with no lock */
+    size_t expected;          /* tasks that have a timer and sources, and have not ended */
     bool has_thread;
-    bool closed; /* the pool is shut down */
+    bool closed;        /* the pool is shut down */
+    bool drops_delayed; /* and not only periodic tasks */
     struct event alarm;
     struct dispatcher dispatcher;
 };
@@ -48,9 +50,14 @@ INTERNAL void task_unlock(struct timers *timers, unsigned parts, bobbin_group *g
 
 /* For a task that is due now, before any other thread can see it. */
 INTERNAL void timers_start_timeout(struct timers *timers, bobbin_future *header);
-/* For a new task that has a delay or a period, which count from its `ready_at`. */
+/* For a new or decided task, whose delay, period or timeout counts from its `ready_at`. */
 INTERNAL void timers_schedule(struct timers *timers, bobbin_future *header,
                               struct effects *effects);
+/* For a new task that must first wait for its sources. The timer thread stays until it has ended.
+ */
+INTERNAL void timers_expect(struct timers *timers);
+/* Whether the pool is shut down, and would drop the task rather than schedule it. */
+INTERNAL bool timers_would_drop(const struct timers *timers, const bobbin_future *header);
 /* Schedules the next run of a periodic task that has just run, and returns BOBBIN_OK. Or returns
  * how it ends instead. */
 INTERNAL bobbin_status timers_repeat(struct timers *timers, bobbin_future *header, int result,

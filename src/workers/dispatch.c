@@ -46,6 +46,13 @@ static OUT_OF_LINE bool dispatch_past_rules(const struct dispatcher *dispatcher,
     return is_open;
 }
 
+ALWAYS_INLINE void dispatch_note_movement(const struct dispatcher *dispatcher,
+                                          struct effects *effects)
+{
+    if (UNLIKELY(load_seq_cst(&dispatcher->idle->has_helper)))
+        effects->flags |= EFFECT_HELPERS;
+}
+
 bool dispatch_accepted(const struct dispatcher *dispatcher, bobbin_future *header,
                        struct effects *effects)
 {
@@ -53,6 +60,7 @@ bool dispatch_accepted(const struct dispatcher *dispatcher, bobbin_future *heade
     struct reservation reservation =
         queue_reserve(dispatcher->queue, effects->caller.stripe, PASS_ACCEPTED, header->priority);
     effects->requeued++;
+    dispatch_note_movement(dispatcher, effects);
     if (UNLIKELY(!reservation.entry))
         return dispatch_past_rules(dispatcher, &entry, effects);
     dispatch_commit(dispatcher->queue, dispatcher->idle, reservation, &entry);
@@ -62,6 +70,10 @@ bool dispatch_accepted(const struct dispatcher *dispatcher, bobbin_future *heade
 bool dispatch_cancel(const struct dispatcher *dispatcher, bobbin_future *header, bobbin_status why,
                      struct effects *effects)
 {
+    if ((header->parts & HAS_SOURCES) && header_decide(header)) {
+        effects_drop_waiting(effects, header, why);
+        return true;
+    }
     if (queue_claim(dispatcher->queue, header, false)) {
         effects_drop(effects, header, why);
         effects->flags |= EFFECT_ROOM;

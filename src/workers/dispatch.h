@@ -17,12 +17,15 @@ struct dispatcher {
 INTERNAL void dispatch_commit(struct queue *queue, struct idle *idle,
                               struct reservation reservation, const struct entry *entry);
 
+/* For a task that has come nearer to running, in a way that no submit tells of. */
+INTERNAL void dispatch_note_movement(const struct dispatcher *dispatcher, struct effects *effects);
+
 /* Queues a task that has been accepted already, past the bound if need be. False if the pool has
  * stopped: the task is then dropped. */
 INTERNAL bool dispatch_accepted(const struct dispatcher *dispatcher, bobbin_future *header,
                                 struct effects *effects);
 
-/* Drops a queued task and returns true, or else asks it to stop. */
+/* Drops a waiting or queued task and returns true, or else asks it to stop. */
 INTERNAL bool dispatch_cancel(const struct dispatcher *dispatcher, bobbin_future *header,
                               bobbin_status why, struct effects *effects);
 

@@ -125,7 +125,7 @@ ALWAYS_INLINE void idle_become_free(struct idle *idle, struct worker *worker)
         show_listed(idle, worker, ACTIVITY_FREE);
         return;
     }
-    assert(worker_activity(worker) == ACTIVITY_SEARCHING);
+    assert(is_counted(worker_activity(worker)));
     show_listed(idle, worker, ACTIVITY_CHANGING);
     sub_seq_cst(&idle->searching, 1);
     show_still_listed(worker, ACTIVITY_FREE);

@@ -32,6 +32,7 @@ struct idle {
     OWN_LINE ATOMIC(unsigned) searching;
 
     OWN_LINE ATOMIC(unsigned) parked; /* written under the lock */
+    ATOMIC(bool) has_helper;          /* engine/ancestors.h */
 
     OWN_LINE struct lock lock;
     struct link parked_workers; /* the most recent is last */
@@ -55,7 +56,7 @@ INTERNAL void idle_wake(struct idle *idle, unsigned wanted, unsigned most);
 
 /* For the worker itself. */
 
-/* From BUSY or SEARCHING. */
+/* From BUSY, SEARCHING or FINISHING. */
 INTERNAL void idle_become_free(struct idle *idle, struct worker *worker);
 /* From any activity. `activity` is SEARCHING or FINISHING. */
 INTERNAL void idle_start_searching(struct idle *idle, struct worker *worker,

@@ -42,6 +42,7 @@ struct worker {
     struct entry task;
     struct taker taker;
     bool has_next_task; /* in `task` */
+    bool is_exiting;    /* in pthread_exit, so it can take no next task */
     unsigned streak;    /* tasks since it last found none */
     /* Members that it has run and not yet told their group of. See group/plain.h. */
     ATOMIC(bobbin_group *) owed_to;

@@ -24,6 +24,7 @@ TEST(the_version_is_the_same_in_every_form)
 TEST(statuses_keep_their_numbers_and_fit_their_arrays)
 {
     EXPECT_EQ(BOBBIN_WRONG_PROCESS, 15);
+    EXPECT_EQ(BOBBIN_SKIPPED, 16);
     EXPECT(BOBBIN_STATUS_COUNT <= BOBBIN_STATUS_ROOM);
     EXPECT_STR(bobbin_strerror((bobbin_status)BOBBIN_STATUS_COUNT), "unknown status");
 }
@@ -51,6 +52,9 @@ TEST(task_keeps_its_layout)
     AT(bobbin_task, period, 72);
     AT(bobbin_task, repeat, 80);
     AT(bobbin_task, timeout, 88);
+    AT(bobbin_task, after, 104);
+    AT(bobbin_task, after_count, 112);
+    AT(bobbin_task, after_mode, 100);
 }
 
 TEST(hooks_keeps_its_layout)
@@ -107,6 +111,7 @@ TEST(stats_keeps_its_layout)
     AT(bobbin_stats, caller_ran, 88);
     AT(bobbin_stats, rejected, 96);
     AT(bobbin_stats, steals, 104);
+    AT(bobbin_stats, waiting, 112);
 }
 
 TEST(group_config_keeps_its_layout)

@@ -6,7 +6,7 @@
 
 TEST(every_status_has_its_own_description)
 {
-    for (int status = BOBBIN_OK; status <= BOBBIN_WRONG_PROCESS + 1; status++) {
+    for (int status = BOBBIN_OK; status <= BOBBIN_STATUS_COUNT; status++) {
         const char *text = bobbin_strerror((bobbin_status)status);
         EXPECT(text != NULL && *text != '\0');
         for (int earlier = BOBBIN_OK; earlier < status; earlier++)

@@ -72,6 +72,7 @@ const char *status_name(bobbin_status status)
         NAMED(BOBBIN_DEADLOCK),
         NAMED(BOBBIN_EMPTY),
         NAMED(BOBBIN_WRONG_PROCESS),
+        NAMED(BOBBIN_SKIPPED),
     };
     return (size_t)status < COUNT_OF(names) ? names[status] : "an unknown status";
 }

@@ -23,7 +23,7 @@ void pool_finish(bobbin_pool *pool)
     bobbin_stats stats = bobbin_get_stats(pool);
     EXPECT_EQ(stats.state, BOBBIN_STATE_TERMINATED);
     EXPECT_EQ(stats.threads, 0);
-    EXPECT_EQ(stats.active + stats.queued + stats.held + stats.scheduled, 0);
+    EXPECT_EQ(stats.active + stats.queued + stats.held + stats.scheduled + stats.waiting, 0);
     EXPECT_EQ(stats.accepted, stats.completed + stats.dropped + stats.caller_ran);
     bobbin_destroy(pool);
 }

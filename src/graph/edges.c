@@ -1,0 +1,230 @@
+#include "graph/edges.h"
+
+struct dependency {
+    /* Under the lock of the source's list. `back` is what points to this one. */
+    struct dependency *next, **back;
+    /* The two headers' addresses, XORed, or 0 once it is cut. Each end knows its own address, and
+     * this way a task with two sources takes two cache lines. */
+    uintptr_t ends;
+};
+
+struct sources {
+    struct lock lock;
+    uint32_t count; /* constant */
+    uint32_t uncut;
+    /* The edges follow, or if there are too many, a pointer to them. */
+};
+
+enum {
+    MOST_INLINE_EDGES = 64
+};
+
+_Static_assert(sizeof(struct sources) % _Alignof(struct dependency) == 0, "edges are aligned");
+
+static ALWAYS_INLINE struct sources *sources_of(const bobbin_future *dependent)
+{
+    assert(dependent->parts & HAS_SOURCES);
+    return (struct sources *)((uintptr_t)dependent + header_size(dependent->parts));
+}
+
+static ALWAYS_INLINE struct dependency **outside_edges(struct sources *sources)
+{
+    return (void *)(sources + 1);
+}
+
+static ALWAYS_INLINE struct dependency *edges_of(struct sources *sources)
+{
+    return LIKELY(sources->count <= MOST_INLINE_EDGES) ? (void *)(sources + 1)
+                                                       : *outside_edges(sources);
+}
+
+static ALWAYS_INLINE bobbin_future *other_end(const struct dependency *edge,
+                                              const bobbin_future *end)
+{
+    return (bobbin_future *)(edge->ends ^ (uintptr_t)end);
+}
+
+static ALWAYS_INLINE size_t sources_size(size_t count)
+{
+    const size_t alignment = _Alignof(max_align_t);
+    size_t size =
+        sizeof(struct sources) + (count <= MOST_INLINE_EDGES ? count * sizeof(struct dependency)
+                                                             : sizeof(struct dependency *));
+    return (size + alignment - 1) / alignment * alignment;
+}
+
+ALWAYS_INLINE bobbin_future *dependent_new(struct heap *heap, unsigned stripe,
+                                           const bobbin_task *task, int64_t now, bool has_handle)
+{
+    size_t count = task->after_count;
+    struct dependency *outside = NULL;
+    if (UNLIKELY(count > MOST_INLINE_EDGES)) {
+        outside =
+            count <= PTRDIFF_MAX / sizeof *outside ? os_allocate(count * sizeof *outside) : NULL;
+        if (!outside)
+            return NULL;
+    }
+    bobbin_future *dependent =
+        header_new_dependent(heap, stripe, task, now, has_handle, sources_size(count));
+    if (UNLIKELY(!dependent)) {
+        os_free(outside);
+        return NULL;
+    }
+    struct sources *sources = sources_of(dependent);
+    *sources = (struct sources){.count = (uint32_t)count, .uncut = (uint32_t)count};
+    if (outside)
+        *outside_edges(sources) = outside;
+    struct dependency *edges = edges_of(sources);
+    for (size_t index = 0; index < count; index++)
+        edges[index].ends = (uintptr_t)task->after[index] ^ (uintptr_t)dependent;
+    return dependent;
+}
+
+ALWAYS_INLINE void sources_free(bobbin_future *dependent)
+{
+    struct sources *sources = sources_of(dependent);
+    if (UNLIKELY(sources->count > MOST_INLINE_EDGES))
+        os_free(*outside_edges(sources));
+}
+
+bool sources_include_outsider(bobbin_future *dependent)
+{
+    struct sources *sources = sources_of(dependent);
+    const struct dependency *edges = edges_of(sources);
+    for (uint32_t index = 0; index < sources->count; index++) {
+        bobbin_future *source = other_end(&edges[index], dependent);
+        if (header_group(source) != header_group(dependent) && !header_has_ended(source))
+            return true;
+    }
+    return false;
+}
+
+static ALWAYS_INLINE void edge_cut(struct sources *sources, struct dependency *edge)
+{
+    assert(lock_is_held(&sources->lock) && edge->ends != 0);
+    edge->ends = 0;
+    sources->uncut--;
+}
+
+/* What becomes of a task when one of its sources has ended so, and `uncut` others have not.
+ * BOBBIN_BUSY if it goes on waiting. */
+static ALWAYS_INLINE bobbin_status verdict_after(bobbin_after mode, bobbin_status ending,
+                                                 uint32_t uncut)
+{
+    bobbin_status verdict =
+        ending == BOBBIN_OK || mode == BOBBIN_AFTER_ALL ? BOBBIN_OK : BOBBIN_SKIPPED;
+    bool is_enough = verdict == (mode == BOBBIN_AFTER_ANY ? BOBBIN_OK : BOBBIN_SKIPPED);
+    return is_enough || uncut == 0 ? verdict : BOBBIN_BUSY;
+}
+
+/* These two are false if the source has ended. */
+
+static ALWAYS_INLINE bool edge_list(struct dependency *edge, bobbin_future *source)
+{
+    if (!header_lock_dependents(source))
+        return false;
+    edge->next = source->dependents;
+    edge->back = &source->dependents;
+    if (edge->next)
+        edge->next->back = &edge->next;
+    source->dependents = edge;
+    header_unlock_dependents(source);
+    return true;
+}
+
+static bool edge_unlist(struct dependency *edge, bobbin_future *source)
+{
+    if (!header_lock_dependents(source))
+        return false;
+    *edge->back = edge->next;
+    if (edge->next)
+        edge->next->back = edge->back;
+    header_unlock_dependents(source);
+    return true;
+}
+
+ALWAYS_INLINE bool sources_join(bobbin_future *dependent)
+{
+    struct sources *sources = sources_of(dependent);
+    struct dependency *edge = edges_of(sources);
+    bobbin_status verdict = BOBBIN_BUSY;
+    lock_acquire(&sources->lock);
+    for (const struct dependency *end = edge + sources->count; edge != end; edge++) {
+        bobbin_future *source = other_end(edge, dependent);
+        if (verdict == BOBBIN_BUSY && edge_list(edge, source))
+            continue;
+        edge_cut(sources, edge);
+        if (verdict == BOBBIN_BUSY)
+            verdict = verdict_after(header_after_mode(dependent), header_outcome(source, NULL),
+                                    sources->uncut);
+    }
+    dependent->drop_status = (uint8_t)verdict;
+    header_move(dependent, verdict == BOBBIN_BUSY ? PLACE_WAITING : PLACE_DECIDED);
+    lock_release(&sources->lock);
+    return verdict != BOBBIN_BUSY;
+}
+
+static OUT_OF_LINE void sources_cut_all(bobbin_future *dependent)
+{
+    struct sources *sources = sources_of(dependent);
+    struct dependency *edges = edges_of(sources);
+    lock_acquire(&sources->lock);
+    for (uint32_t index = 0; sources->uncut != 0 && index < sources->count; index++) {
+        if (edges[index].ends != 0 &&
+            edge_unlist(&edges[index], other_end(&edges[index], dependent)))
+            edge_cut(sources, &edges[index]);
+    }
+    for (unsigned turns = 0; sources->uncut != 0;) {
+        lock_release(&sources->lock);
+        spin_or_nap(&turns);
+        lock_acquire(&sources->lock);
+    }
+    lock_release(&sources->lock);
+}
+
+ALWAYS_INLINE void sources_leave(bobbin_future *dependent, bool has_run)
+{
+    /* Otherwise it was moved on by whoever cut its last edge, after that one's unlock. */
+    if (!has_run || header_after_mode(dependent) == BOBBIN_AFTER_ANY)
+        sources_cut_all(dependent);
+    sources_free(dependent);
+}
+
+bobbin_future *sources_next(bobbin_future *dependent, uint32_t *index)
+{
+    struct sources *sources = sources_of(dependent);
+    bobbin_future *source = NULL;
+    lock_acquire(&sources->lock);
+    while (!source && *index < sources->count && header_is_waiting(dependent)) {
+        const struct dependency *edge = &edges_of(sources)[(*index)++];
+        if (edge->ends != 0 && header_try_to_add_handle(other_end(edge, dependent)))
+            source = other_end(edge, dependent);
+    }
+    lock_release(&sources->lock);
+    return source;
+}
+
+ALWAYS_INLINE struct task_list dependents_decide(bobbin_future *source,
+                                                 void (*on_edge)(bobbin_future *dependent))
+{
+    struct task_list decided = {0};
+    bobbin_status ending = header_outcome(source, NULL);
+    for (struct dependency *edge = header_take_dependents(source), *next; edge; edge = next) {
+        cpu_prefetch_for_write(edge);
+        bobbin_future *dependent = other_end(edge, source);
+        cpu_prefetch_for_write(dependent);
+        struct sources *sources = sources_of(dependent);
+        next = edge->next;
+        lock_acquire(&sources->lock);
+        edge_cut(sources, edge);
+        if (header_place(dependent) == PLACE_WAITING)
+            on_edge(dependent);
+        bobbin_status verdict = verdict_after(header_after_mode(dependent), ending, sources->uncut);
+        if (verdict != BOBBIN_BUSY && header_decide(dependent)) {
+            dependent->drop_status = (uint8_t)verdict;
+            task_list_prepend(&decided, dependent);
+        }
+        lock_release(&sources->lock);
+    }
+    return decided;
+}
