@@ -4,8 +4,12 @@
 #define BOBBIN_BOBBIN_HPP
 
 #include <bobbin/bobbin.h>
+#include <bobbin/cpp/compose.hpp>
+#include <bobbin/cpp/coroutine.hpp>
 #include <bobbin/cpp/group.hpp>
+#include <bobbin/cpp/pipeline.hpp>
 #include <bobbin/cpp/pool.hpp>
+#include <bobbin/cpp/promise.hpp>
 #include <bobbin/cpp/subtask.hpp>
 
 #endif

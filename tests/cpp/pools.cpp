@@ -174,3 +174,27 @@ TEST(a_refusal_says_what_was_wrong)
     expect_invalid("no pool", [&] { bobbin::pool_view(nullptr).execute(nothing); });
     expect_invalid("no pool", [&] { bobbin::pool_view(nullptr).wait_idle(); });
 }
+
+TEST(the_shared_pool_is_the_c_one)
+{
+    EXPECT(bobbin::shared_pool().submit(bobbin_current_pool).get() == bobbin_shared_pool());
+    expect_error(BOBBIN_INVALID, "shared pool", [] { bobbin::shared_pool().drain(0s); });
+}
+
+TEST_EACH(a_blocked_task_makes_way_for_another, 2)
+{
+    bobbin::pool pool(1);
+    gate opened;
+    bobbin::options how;
+    how.blocks = true;
+    if (variant == 0) {
+        pool.execute([&] { opened.pass(); }, how);
+    } else {
+        pool.execute([&] {
+            bobbin::blocking scope;
+            opened.pass();
+        });
+    }
+    pool.execute([&] { opened.open(); });
+    pool.wait_idle();
+}

@@ -39,7 +39,8 @@ def located(page: pages.Page, first_line: int, code: str) -> str:
 def check_program(page: pages.Page, block: pages.Block, folder: Path) -> Iterator[str]:
     source = folder / "source"
     source.write_text(located(page, block.first_line, block.text))
-    outcome = build_and_run(source, LANGUAGES[block.tag], [], folder)
+    flags = ["-std=c++20"] if "co_await" in block.text else []
+    outcome = build_and_run(source, LANGUAGES[block.tag], flags, folder)
     if outcome.returncode != 0:
         yield f"{block.place}: status {outcome.returncode}\n{outcome.stdout}"
     for line in re.findall(r"(?m)(?://|/\*) prints (.*?)(?: \*/)?$", block.text):

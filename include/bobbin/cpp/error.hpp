@@ -5,6 +5,7 @@
 #include <bobbin/base.h>
 
 #include <atomic>
+#include <cstdint>
 #include <exception>
 #include <mutex>
 #include <stdexcept>
@@ -81,7 +82,8 @@ template <class Body, class Keep> int guarded(Body &&body, Keep &&keep)
     return threw;
 }
 
-/* Keeps the first exception of several calls, for whoever waits for them. */
+/* Keeps the first exception of several calls, for whoever waits for them. First is by the
+ * lowest rank, and then by time. */
 class first_exception
 {
 public:
@@ -91,10 +93,10 @@ public:
             report_uncollected(std::move(kept_));
     }
 
-    template <class Body> int guard(Body &&body)
+    template <class Body> int guard(Body &&body, std::uint64_t rank = 0)
     {
-        return detail::guarded(body, [this](std::exception_ptr thrown) {
-            report_uncollected(keep_if_first(std::move(thrown)));
+        return detail::guarded(body, [this, rank](std::exception_ptr thrown) {
+            report_uncollected(keep_if_first(std::move(thrown), rank));
         });
     }
 
@@ -111,11 +113,13 @@ public:
     }
 
 private:
-    std::exception_ptr keep_if_first(std::exception_ptr thrown)
+    std::exception_ptr keep_if_first(std::exception_ptr thrown, std::uint64_t rank)
     {
         std::lock_guard<std::mutex> hold(mutex_);
-        if (!is_kept_.exchange(true))
+        if (!is_kept_.exchange(true) || rank < rank_) {
             std::swap(kept_, thrown);
+            rank_ = rank;
+        }
         return thrown;
     }
 
@@ -126,8 +130,9 @@ private:
         return std::exchange(kept_, nullptr);
     }
 
-    std::mutex mutex_; /* guards both, but `is_kept_` may be read without it */
+    std::mutex mutex_; /* guards the rest, but `is_kept_` may be read without it */
     std::exception_ptr kept_;
+    std::uint64_t rank_ = 0;
     std::atomic<bool> is_kept_ = false;
 };
 

@@ -13,10 +13,33 @@
 namespace bobbin
 {
 
+class pool_view;
+template <class Value> class promise;
 template <class Value> class shared_future;
 
 namespace detail
 {
+
+/* The error code of a promise that was destroyed unkept. */
+inline constexpr int broken_promise = -2;
+
+/* How a task or promise ended. */
+struct ending {
+    bobbin_status status;
+    int code;
+
+    /* Whether it left an exception rather than a value. If it left neither, this throws. */
+    bool left_exception() const
+    {
+        if (status != BOBBIN_FAILED)
+            check(status);
+        else if (code == broken_promise)
+            throw error(status, "the promise was destroyed before it had a value");
+        return status == BOBBIN_FAILED;
+    }
+};
+
+template <class Future> using answer_of = decltype(std::declval<Future &>().get());
 
 inline bobbin_future *existing(bobbin_future *handle)
 {
@@ -33,7 +56,8 @@ template <class Value> class [[nodiscard]] future
 public:
     future() = default;
 
-    future(future &&other) noexcept : handle_(std::exchange(other.handle_, nullptr))
+    future(future &&other) noexcept
+        : handle_(std::exchange(other.handle_, nullptr)), promised_(std::move(other.promised_))
     {
     }
 
@@ -41,6 +65,7 @@ public:
     {
         future taken(std::move(other));
         std::swap(handle_, taken.handle_);
+        std::swap(promised_, taken.promised_);
         return *this;
     }
 
@@ -68,11 +93,10 @@ public:
      * the task was dropped or exited its thread, it throws an `error` that says which. */
     Value get()
     {
-        bobbin_status ending = await(BOBBIN_FOREVER);
+        detail::ending ending = await(BOBBIN_FOREVER);
         future spent(std::move(*this));
-        if (ending == BOBBIN_FAILED)
+        if (ending.left_exception())
             std::rethrow_exception(spent.result().take_exception());
-        detail::check(ending);
         if constexpr (!std::is_void_v<Value>)
             return std::move(spent.result().template as<Value>());
     }
@@ -85,7 +109,7 @@ public:
     /** Whether the task has ended, in whatever way. */
     bool wait_for(duration timeout) const
     {
-        return await(timeout.nanoseconds) != BOBBIN_TIMEOUT;
+        return await(timeout.nanoseconds).status != BOBBIN_TIMEOUT;
     }
 
     /** As bobbin_future_cancel. */
@@ -93,6 +117,12 @@ public:
     {
         return bobbin_future_cancel(handle_);
     }
+
+    /** Moves this future into a task of `pool` that calls `callable(get())` once it has ended, and
+     * returns that task's future. So an exception passes down a chain, unless `callable` takes the
+     * future itself in place of its value. */
+    template <class Callable>
+    auto then(const pool_view &pool, Callable &&callable, const options &how = {});
 
     /** Moves it into a future that can be copied, and read many times. */
     shared_future<Value> share()
@@ -115,6 +145,7 @@ public:
     }
 
 private:
+    friend class promise<Value>;
     friend class shared_future<Value>;
 
     template <class Callable> struct watched {
@@ -128,20 +159,24 @@ private:
         }
     };
 
-    bobbin_status await(int64_t timeout) const
+    detail::ending await(int64_t timeout) const
     {
-        bobbin_status status = bobbin_future_wait(detail::existing(handle_), timeout, nullptr);
+        int code = 0;
+        bobbin_status status = bobbin_future_wait(detail::existing(handle_), timeout, &code);
         if (detail::wait_was_refused(status))
             throw error(status);
-        return status;
+        return {status, code};
     }
 
     detail::outcome<Value> &result() const noexcept
     {
+        if (promised_)
+            return *promised_;
         return *static_cast<detail::outcome<Value> *>(bobbin_future_arg(handle_));
     }
 
     bobbin_future *handle_ = nullptr;
+    std::shared_ptr<detail::outcome<Value>> promised_; /* a promise has no argument to hold it */
 };
 
 /** A future that can be copied. Any number of threads may read it, any number of times. */
@@ -171,12 +206,10 @@ public:
     /** As future::get, but it returns a const reference, which lasts as long as any copy. */
     decltype(auto) get() const
     {
-        bobbin_status ending = source().await(BOBBIN_FOREVER);
-        if (ending == BOBBIN_FAILED) {
+        if (source().await(BOBBIN_FOREVER).left_exception()) {
             state_->was_rethrown = true;
             std::rethrow_exception(source().result().template as<std::exception_ptr>());
         }
-        detail::check(ending);
         if constexpr (!std::is_void_v<Value>)
             return std::as_const(source().result().template as<Value>());
     }
@@ -190,6 +223,10 @@ public:
     {
         return source().wait_for(timeout);
     }
+
+    /** As future::then, with a copy of this one. */
+    template <class Callable>
+    auto then(const pool_view &pool, Callable &&callable, const options &how = {}) const;
 
     /** Cancels the task, for every copy. */
     bobbin_status cancel() const noexcept

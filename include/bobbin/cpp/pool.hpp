@@ -116,6 +116,8 @@ public:
     bool drain(duration timeout) const
     {
         bobbin_status status = bobbin_drain(existing(handle_), timeout.nanoseconds);
+        if (status == BOBBIN_INVALID)
+            throw error(status, "the shared pool cannot be drained");
         if (status != BOBBIN_TIMEOUT)
             check(status);
         return status == BOBBIN_OK;
@@ -204,6 +206,15 @@ public:
 
     pool_view(const pool &&) = delete;
 };
+
+/** As bobbin_shared_pool. */
+inline pool_view shared_pool()
+{
+    bobbin_pool *handle = bobbin_shared_pool();
+    if (!handle)
+        throw error(BOBBIN_NO_RESOURCES);
+    return handle;
+}
 
 } // namespace bobbin
 

@@ -39,6 +39,25 @@ struct options {
     duration delay = {};
     duration timeout = {};
     bobbin_group *group = nullptr;
+    bool blocks = false;
+};
+
+/** While it lives, the calling task counts as blocked: see bobbin_block_begin. */
+class [[nodiscard]] blocking
+{
+public:
+    blocking() noexcept
+    {
+        bobbin_block_begin();
+    }
+
+    blocking(const blocking &) = delete;
+    blocking &operator=(const blocking &) = delete;
+
+    ~blocking()
+    {
+        bobbin_block_end();
+    }
 };
 
 namespace detail
@@ -96,6 +115,8 @@ using value_of = std::decay_t<std::invoke_result_t<std::decay_t<Callable> &>>;
 struct schedule {
     int64_t period = 0;
     bobbin_repeat kind = BOBBIN_FIXED_RATE;
+    bobbin_future *const *after = nullptr; /* it waits for all of them, however they end */
+    std::size_t after_count = 0;
 };
 
 /* Fills in all but `run`. It goes field by field, as zeroing first costs a third of a submit. */
@@ -116,6 +137,12 @@ inline void describe(bobbin_task &task, Argument &argument, const options &how,
     task.period = when.period;
     task.repeat = when.kind;
     task.timeout = how.timeout.nanoseconds;
+    task.blocks = how.blocks;
+    if (when.after_count != 0) {
+        task.after = when.after;
+        task.after_count = when.after_count;
+        task.after_mode = BOBBIN_AFTER_ALL;
+    }
 }
 
 /* Submits `argument.run()`. Its `callable` is unloaded when the task ends, or is refused. */
