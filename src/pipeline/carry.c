@@ -38,13 +38,13 @@ static ALWAYS_INLINE bool call_stage(struct stream *stream, const struct item *i
     return result == 0;
 }
 
-/* Until the item ends, or has to wait. */
-static ALWAYS_INLINE void carry(struct stream *stream, struct item item)
+/* True if the item has ended. False if it has to wait, or the source made none. */
+static ALWAYS_INLINE bool carry(struct stream *stream, struct item item)
 {
     const bobbin_pipeline *pipeline = &stream->pipeline;
     for (;;) {
         if (!call_stage(stream, &item) && item.stage == 0)
-            return;
+            return false;
         if (!pipeline->stages[item.stage].parallel) {
             ring_leave(&stream->ring, &item);
             crew_call_if_needed(&stream->crew);
@@ -52,11 +52,11 @@ static ALWAYS_INLINE void carry(struct stream *stream, struct item item)
         if (++item.stage == pipeline->stage_count)
             break;
         if (!pipeline->stages[item.stage].parallel && !ring_enter(&stream->ring, &item))
-            return;
+            return false;
     }
     if (pipeline->clean_up)
         pipeline->clean_up(pipeline->arg, item.cell->item, item.cell->stages_passed);
-    ring_recycle(&item);
+    return true;
 }
 
 static bool pool_wants_helper_back(bobbin_pool *pool)
@@ -70,9 +70,10 @@ static bool pool_wants_helper_back(bobbin_pool *pool)
 static void carry_while_ready(struct stream *stream, struct item item, bool is_helper)
 {
     for (;;) {
-        carry(stream, item);
+        bool has_ended = carry(stream, item);
         size_t first_stage = is_helper && pool_wants_helper_back(stream->crew.pool) ? 1 : 0;
-        if (!ring_take(&stream->ring, first_stage, &item))
+        if (!(has_ended ? ring_recycle_and_take(&stream->ring, first_stage, &item)
+                        : ring_take(&stream->ring, first_stage, &item)))
             break;
         crew_call_if_needed(&stream->crew);
     }

@@ -107,9 +107,17 @@ ALWAYS_INLINE void ring_leave(struct ring *ring, const struct item *item)
     store_seq_cst(&ring->cursors[item->stage].word, (item->number + 1) * CURSOR_ONE_ITEM);
 }
 
-ALWAYS_INLINE void ring_recycle(const struct item *item)
+/* Taking first saves a fence. Nobody can want the cell while the caller has the source, and leaving
+ * that publishes it. */
+ALWAYS_INLINE bool ring_recycle_and_take(struct ring *ring, size_t first_stage, struct item *item)
 {
-    store_seq_cst(&item->cell->waits_for, 0);
+    struct cell *cell = item->cell;
+    bool has_taken = ring_take(ring, first_stage, item);
+    if (has_taken && item->stage == 0)
+        store_relaxed(&cell->waits_for, 0);
+    else
+        store_seq_cst(&cell->waits_for, 0);
+    return has_taken || ring_take(ring, first_stage, item);
 }
 
 void ring_end_at(struct ring *ring, uint64_t number, int result)

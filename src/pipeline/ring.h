@@ -72,8 +72,8 @@ INTERNAL bool ring_enter(struct ring *ring, const struct item *item);
 /* A source that is never left begins no more items. */
 INTERNAL void ring_leave(struct ring *ring, const struct item *item);
 
-/* The item has ended. */
-INTERNAL void ring_recycle(const struct item *item);
+/* For the carrier of an item that has ended: frees its cell, and then is ring_take. */
+INTERNAL bool ring_recycle_and_take(struct ring *ring, size_t first_stage, struct item *item);
 
 /* Ends the stream at that item, unless it ends sooner. */
 INTERNAL void ring_end_at(struct ring *ring, uint64_t number, int result);
