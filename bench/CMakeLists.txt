@@ -28,6 +28,7 @@ add_library(bench_runner OBJECT
     runner/latency.c
     runner/loops.c
     runner/main.c
+    runner/pipeline.c
     runner/serial_recursions.c
     runner/spawn.c
     runner/support.c

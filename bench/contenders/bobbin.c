@@ -207,7 +207,7 @@ static double sum(fold_fn *fold, size_t count)
     return total;
 }
 
-static const struct parallelism PARALLELISM = {recursions, enter, run_loop, sum};
+static const struct parallelism PARALLELISM = {recursions, enter, run_loop, sum, pool_pipeline};
 
 const struct contender contender = {.start = start,
                                     .choose_variant = choose_variant,

@@ -5,4 +5,5 @@ set(bobbin_contender_sources
     bobbin_forks/join.c
     bobbin_forks/unfork.c
     bobbin_groups.c
+    bobbin_pipeline.c
     bobbin_timers.c)

@@ -10,6 +10,8 @@ extern bobbin_pool *pool;
 extern const struct groups pool_groups;
 extern const struct timers pool_timers;
 
+void pool_pipeline(struct stages *stages);
+
 static inline void check(bobbin_status status)
 {
     if (status != BOBBIN_OK)

@@ -1,6 +1,7 @@
 // oneTBB as it is most often used: task groups and loops, whose caller is one of the threads.
 #include <oneapi/tbb/global_control.h>
 #include <oneapi/tbb/parallel_for.h>
+#include <oneapi/tbb/parallel_pipeline.h>
 #include <oneapi/tbb/parallel_reduce.h>
 #include <oneapi/tbb/task_group.h>
 
@@ -83,7 +84,24 @@ double sum(fold_fn *fold, size_t count)
     return tbb::parallel_reduce(Range(0, count), 0.0, add_range, std::plus<>());
 }
 
-const parallelism PARALLELISM = {choose_recursions, nullptr, run_loop, sum};
+// An item this small travels by value, so oneTBB allocates nothing for it.
+void run_stages(stages *calls)
+{
+    const auto source = [calls](tbb::flow_control &flow) {
+        uint64_t item = 0;
+        if (!calls->source(&item))
+            flow.stop();
+        return item;
+    };
+    using Mode = tbb::filter_mode;
+    tbb::parallel_pipeline(
+        calls->in_flight,
+        tbb::make_filter<void, uint64_t>(Mode::serial_in_order, source) &
+            tbb::make_filter<uint64_t, uint64_t>(Mode::parallel, calls->transform) &
+            tbb::make_filter<uint64_t, void>(Mode::serial_in_order, calls->sink));
+}
+
+const parallelism PARALLELISM = {choose_recursions, nullptr, run_loop, sum, run_stages};
 const groups GROUPS = {open_group, submit, close_lane};
 
 } // namespace

@@ -20,7 +20,7 @@ _FFTW_ROWS = frozenset({"fft32", "fft128", "fft512"})
 GROUP_ROWS = frozenset({"group", "serial-group"})
 _NATIVE_POOL_ROWS = EXECUTOR_ROWS | {"spawn", "busy", "blocking"}
 _QUEUE_ROWS = _NATIVE_POOL_ROWS | GROUP_ROWS | {"cancel"}  # those that a queue's order can change
-ALL_ROWS = _QUEUE_ROWS | TIMER_ROWS | PARALLEL_ROWS | CUTOFF_ROWS
+ALL_ROWS = _QUEUE_ROWS | TIMER_ROWS | PARALLEL_ROWS | CUTOFF_ROWS | {"pipeline"}
 
 # A heap that is large and already mapped, and the collector with the best throughput.
 _JAVA = ("java", "-XX:+UseParallelGC", "-Xms768m", "-Xmn512m", "-XX:+AlwaysPreTouch")
@@ -84,7 +84,7 @@ def standard(programs: Path, threads: int) -> list[Contender]:
         replace(java("recursive", frozenset({"fib"})), warm_ups=3),
         java("scheduled", TIMER_ROWS),
         program("tbb", rows=_LASTING_ROWS | {"spawn", "busy"}),
-        program("tbb-group", rows=THROUGHPUT_ROWS | PARALLEL_ROWS | {"spawn", "group"}),
+        program("tbb-group", rows=THROUGHPUT_ROWS | PARALLEL_ROWS | {"spawn", "group", "pipeline"}),
         program("asio", rows=frozenset({"serial-group"})),
         program("fftw", rows=_FFTW_ROWS),
         program("openmp", rows=PARALLEL_ROWS),

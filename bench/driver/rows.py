@@ -109,6 +109,8 @@ ROWS = (
         _us_each(Target(1, "pthreadpool")), task_ns=150_000),
     Row("nested", "loops of 256 loops over 256 floats", 200, _us_each()),
     Row("reduce", "sums of 2^20 squares", 30, _us_each()),
+    Row("pipeline", "items through tiny serial, parallel and serial stages, 16 in flight", 500_000,
+        _time_each(Target(2, "tbb-group"))),
     Row("fft32", "transforms of 32 x 32 by FFTW", 5000, _us_each(Target(1))),
     Row("fft128", "transforms of 128 x 128 by FFTW", 1000, _us_each(Target(1))),
     Row("fft512", "transforms of 512 x 512 by FFTW", 30, _us_each(Target(1))),

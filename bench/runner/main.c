@@ -55,6 +55,7 @@ static const struct {
     {"mixed", run_mixed},
     {"nested", run_nested},
     {"reduce", run_reduce},
+    {"pipeline", run_pipeline},
     {"fft32", run_fft32},
     {"fft128", run_fft128},
     {"fft512", run_fft512},

@@ -1,4 +1,4 @@
-/* What the fork-join and loop workloads need of a pool. */
+/* What the fork-join, loop and pipeline workloads need of a pool. */
 #ifndef BENCH_PARALLEL_H
 #define BENCH_PARALLEL_H
 
@@ -41,6 +41,14 @@ static inline size_t tile_size(const struct loop *loop, size_t threads)
     return loop->tile ? loop->tile : (loop->count + threads - 1) / threads;
 }
 
+/* A pipeline. Only `transform` may run for several items at once, or out of order. */
+struct stages {
+    bool (*source)(uint64_t *item); /* false at the end */
+    uint64_t (*transform)(uint64_t item);
+    void (*sink)(uint64_t item);
+    size_t in_flight;
+};
+
 /* Any member may be NULL. */
 struct parallelism {
     /* `cutoff` asks for the pool's automatic one. NULL if it has none. */
@@ -49,6 +57,7 @@ struct parallelism {
     void (*enter)(int (*root)(void *arg), void *arg);
     void (*loop)(const struct loop *loop);
     double (*sum)(fold_fn *fold, size_t count);
+    void (*pipeline)(struct stages *stages);
 };
 
 #ifdef __cplusplus

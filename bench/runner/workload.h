@@ -21,6 +21,7 @@ workload_fn run_roundtrip, run_trickle, run_lifecycle;       /* latency.c */
 workload_fn run_cancel, run_overload;                        /* backlog.c */
 workload_fn run_fft32, run_fft128, run_fft512;               /* transforms.c */
 workload_fn run_cache_line;                                  /* cache_line.c */
+workload_fn run_pipeline;                                    /* pipeline.c */
 /* fork_join.c */
 workload_fn run_fib, run_fib_cutoff, run_treesum, run_treesum_cutoff, run_queens, run_unbalanced,
     run_mergesort;
