@@ -210,7 +210,11 @@ void group_cancel(bobbin_group *group, struct effects *effects)
     group_set_flag(group, GROUP_IS_CANCELLED, true);
     if (group_unended(group) != 0)
         effects->flags |= EFFECT_INTERRUPT;
+    const bobbin_future *dropped_before = effects->dropped.first ? effects->dropped.last : NULL;
     cancel_listed(group, false, effects);
+    /* They have yet to end, and a running member that sees the flag must not fail first. */
+    if (effects->dropped.first && effects->dropped.last != dropped_before)
+        group_note_ending(group, BOBBIN_CANCELLED, 0);
     cancel_plain(group, effects);
 }
 
