@@ -76,11 +76,11 @@ set(BOBBIN_SOURCES
     engine/pool.c
     engine/frame.c
     engine/stack.c
+    engine/cycle.c
+    engine/stall.c
     engine/interrupt.c
     engine/load.c
     engine/room.c
-    engine/cycle.c
-    engine/stall.c
     engine/start.c
     engine/lifecycle.c
     engine/settle.c

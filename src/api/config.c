@@ -1,7 +1,7 @@
 /* Configurations: presets, checks, and making and changing a pool. */
 #include "engine/control.h"
-#include "engine/cycle.h"
 #include "engine/settle.h"
+#include "engine/stall.h"
 #include "observe/auto_trace.h"
 #include "policy/policy.h"
 #include "threads/thread.h"
@@ -81,7 +81,7 @@ bobbin_status bobbin_create(bobbin_pool **pool, const bobbin_config *config)
     *pool = pool_new(&chosen, config_parallelism(&chosen), worker_main, timer_thread_main);
     if (!*pool)
         return BOBBIN_NO_RESOURCES;
-    cycles_prepare();
+    stalls_prepare();
     os_heavy_fence_check();
     trace_if_environment_asks(*pool);
     return BOBBIN_OK;

@@ -1,12 +1,12 @@
 #include "engine/admit.h"
 
 #include "core/deadline.h"
-#include "engine/cycle.h"
 #include "engine/end.h"
 #include "engine/room.h"
 #include "engine/run.h"
 #include "engine/settle.h"
 #include "engine/stack.h"
+#include "engine/stall.h"
 #include "engine/start.h"
 #include "group/plain.h"
 
@@ -445,14 +445,14 @@ static void await_signal(struct submission *submission, struct waiter *waiter, u
 {
     bobbin_pool *pool = submission->pool;
     struct negotiation *locked = submission->locked;
-    struct edge edge = {0};
+    struct stall stall = {.pool = pool, .room = &waiter->wake};
     locked->has_waited = true;
     locked->out_of_threads = false;
     pool_unlock(pool);
-    locked->closes_cycle = is_untimed && !edge_add(&edge, pool, &waiter->wake);
+    locked->closes_cycle = is_untimed && !stall_begin(&stall);
     if (!locked->closes_cycle)
         event_wait(&waiter->wake, epoch, until, pool_spin(pool, &this_thread()->room_spin));
-    edge_remove(&edge);
+    stall_end(&stall);
     pool_lock(pool);
 }
 

@@ -106,7 +106,7 @@ static void visit_task(struct helping *helping, struct visit_point *at)
     if (push_next_source(helping, at))
         return;
     header_await_move(header);
-    if (at->is_needed && !header_has_ended(header) && waiting_deadlocks(pool, header))
+    if (at->is_needed && !header_has_ended(header) && waiting_deadlocks(helping->wait, header))
         helping->status = BOBBIN_DEADLOCK;
     else if (pool == helping->wait->pool && !header_has_ended(header) &&
              help_with_task(helping->wait, header, &look))

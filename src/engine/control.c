@@ -19,15 +19,15 @@ struct sweep_of_groups {
 
 static void sweep_group(bobbin_group *group, void *context)
 {
-    const struct sweep_of_groups *sweep = context;
-    if (sweep->state != BOBBIN_STATE_RUNNING)
-        group_drop_held(group, sweep->state < BOBBIN_STATE_STOP, sweep->effects);
+    const struct sweep_of_groups *why = context;
+    if (why->state != BOBBIN_STATE_RUNNING)
+        group_drop_held(group, why->state < BOBBIN_STATE_STOP, why->effects);
     wait_queue_wake_all(&group->window_waiters);
 }
 
 /* After a change of state or configuration: drops the waiting, scheduled and held tasks that are no
- * longer allowed, and has everyone who waits look again. */
-static void sweep_and_unlock(bobbin_pool *pool, struct effects *effects)
+ * longer allowed, and wakes those who wait at a window. It visits every timer and bounded group. */
+static void sweep(bobbin_pool *pool, struct effects *effects)
 {
     bobbin_state state = pool_state(pool);
     if (state != BOBBIN_STATE_RUNNING && state < BOBBIN_STATE_TIDYING) {
@@ -40,6 +40,11 @@ static void sweep_and_unlock(bobbin_pool *pool, struct effects *effects)
         lock_release(&pool->timers.lock);
     }
     groups_each(&pool->groups, sweep_group, &(struct sweep_of_groups){state, effects});
+}
+
+/* Has everyone who waits for room or for a task look again. */
+static void rouse_and_unlock(bobbin_pool *pool)
+{
     room_wake_all(pool);
     stalls_wake_all(pool);
     settle_and_unlock(pool);
@@ -49,11 +54,16 @@ void pool_configure(bobbin_pool *pool, const bobbin_config *config, unsigned par
 {
     struct effects effects = effects_begin(pool);
     pool_lock(pool);
+    bool needs_sweep = config->queue_capacity != pool->config.queue_capacity ||
+                       config->policy != pool->config.policy ||
+                       config->drop_delayed_on_shutdown != pool->config.drop_delayed_on_shutdown;
     pool_set_config(pool, config, parallelism);
     /* Each parked or spare worker decides afresh how long to sleep. */
     idle_wake(&pool->idle, UINT_MAX, UINT_MAX);
     roster_wake_spares(&pool->roster);
-    sweep_and_unlock(pool, &effects);
+    if (needs_sweep)
+        sweep(pool, &effects);
+    rouse_and_unlock(pool);
     effects_end(pool, &effects);
 }
 
@@ -75,23 +85,26 @@ void pool_set_paused(bobbin_pool *pool, bool paused)
 {
     pool_lock(pool);
     lifecycle_set_paused(pool, paused);
-    room_wake_all(pool);
-    stalls_wake_all(pool);
-    settle_and_unlock(pool);
+    rouse_and_unlock(pool);
 }
 
 static void close_and_unlock(bobbin_pool *pool, bool draining)
 {
     struct effects effects = effects_begin(pool);
     lifecycle_close(pool, BOBBIN_STATE_SHUTDOWN, draining);
-    sweep_and_unlock(pool, &effects);
+    sweep(pool, &effects);
+    rouse_and_unlock(pool);
     effects_end(pool, &effects);
 }
 
 void pool_shutdown(bobbin_pool *pool)
 {
     pool_lock(pool);
-    close_and_unlock(pool, false);
+    /* Each task's `done` may ask again, and a sweep visits every timer. */
+    if (pool_state(pool) == BOBBIN_STATE_RUNNING || pool->lifecycle.draining)
+        close_and_unlock(pool, false);
+    else
+        pool_unlock(pool);
 }
 
 static bool begin_drain_and_unlock(bobbin_pool *pool)
@@ -184,6 +197,7 @@ static void stopping_end(void *subject)
         stopping_drop_task(stopping);
     while (stopping_take_next(stopping))
         stopping_drop_task(stopping);
+    this_thread()->drains--;
     frame_pop(&stopping->frame);
     effects_end(stopping->pool, &stopping->effects);
 }
@@ -199,12 +213,14 @@ size_t pool_stop(bobbin_pool *pool, void (*show)(void *, const bobbin_task *), v
     struct stopping stopping = {
         .pool = pool, .show = show, .context = context, .effects = effects_begin(pool)};
     lifecycle_close(pool, BOBBIN_STATE_STOP, false);
-    sweep_and_unlock(pool, &stopping.effects);
+    sweep(pool, &stopping.effects);
+    rouse_and_unlock(pool);
     stopping.swept = stopping.effects.dropped;
     stopping.effects.dropped = (struct task_list){0};
     stopping.effects.flags |= EFFECT_INTERRUPT;
     frame_push(&stopping.frame, pool, stopping.effects.caller);
     stopping.frame.is_draining = true;
+    this_thread()->drains++;
     call_finally(stopping_show_all, stopping_end, &stopping);
     return stopping.count;
 }

@@ -1,97 +1,137 @@
 #include "engine/cycle.h"
 
-static struct {
-    ATOMIC(unsigned) generation, generation_claimed;
-    struct lock lock;
-    struct link edges;
-    size_t submitters;
-    uint64_t searches;
-} graph = {.edges = {&graph.edges, &graph.edges}};
+struct search {
+    struct link *stalls;
+    uint64_t number;
+    struct stall *start, *last;
+    bool closes;
+};
 
-/* The release and acquire put the reset before any use of the graph in this process. */
-void cycles_prepare(void)
+static struct search search_begin(struct link *stalls, uint64_t number, struct stall *start)
 {
-    unsigned generation = os_process_generation();
-    if (load_acquire(&graph.generation) == generation)
-        return;
-    if (exchange_relaxed(&graph.generation_claimed, generation) != generation) {
-        graph.lock = (struct lock){0};
-        list_init(&graph.edges);
-        graph.submitters = 0;
-        store_release(&graph.generation, generation);
-    }
-    for (unsigned turns = 0; load_acquire(&graph.generation) != generation;)
-        spin_or_nap(&turns);
-}
-
-static bool edge_leaves(const struct edge *edge, const bobbin_pool *pool)
-{
-    return edge->from[0] == pool || edge->from[1] == pool;
-}
-
-static bool was_followed(const struct edge *first, const struct edge *edge)
-{
-    while (first != edge && first->to != edge->to)
-        first = first->next_reached;
-    return first != edge;
-}
-
-/* Lists, after `start`, every edge that it leads to. True if they lead back to it. */
-static bool graph_search(struct edge *start)
-{
-    struct edge *last = start;
-    bool closes = false;
+    start->search = number;
     start->next_reached = NULL;
-    graph.searches++;
-    for (struct edge *edge = start; edge; edge = edge->next_reached) {
-        closes |= edge_leaves(start, edge->to);
-        if (was_followed(start, edge))
-            continue;
-        LIST_FOR_EACH (link, &graph.edges) {
-            struct edge *next = CONTAINER_OF(link, struct edge, link);
-            if (next->search == graph.searches || !edge_leaves(next, edge->to))
-                continue;
-            next->search = graph.searches;
-            next->next_reached = NULL;
-            last = last->next_reached = next;
+    return (struct search){stalls, number, start, start, false};
+}
+
+static void search_reach(struct search *search, struct stall *stall)
+{
+    search->closes |= stall == search->start;
+    if (stall->search == search->number)
+        return;
+    stall->search = search->number;
+    stall->next_reached = NULL;
+    search->last = search->last->next_reached = stall;
+}
+
+/* Reaches the stalls that belong to the pool, unless it has been there already. */
+static void search_pool(struct search *search, bobbin_pool *pool,
+                        bool (*belongs)(const struct stall *, const bobbin_pool *))
+{
+    if (pool->stalls.search == search->number)
+        return;
+    pool->stalls.search = search->number;
+    LIST_FOR_EACH (link, search->stalls) {
+        struct stall *stall = CONTAINER_OF(link, struct stall, link);
+        if (belongs(stall, pool))
+            search_reach(search, stall);
+    }
+}
+
+static bobbin_pool *leads_to(const struct stall *stall)
+{
+    return stall->far_pool ? stall->far_pool : stall->pool;
+}
+
+/* A join waits only for work that has started, and that speaks for itself. */
+static bool leads_out_of(const struct stall *stall, const bobbin_pool *pool)
+{
+    const struct frame *root = stall->frame->root ? stall->frame->root : stall->frame;
+    return !stall->latch && leads_to(stall) != pool &&
+           (stall->worker_of == pool || root->pool == pool);
+}
+
+bool find_cycle_of_pools(struct link *stalls, uint64_t search, struct stall *start)
+{
+    struct search state = search_begin(stalls, search, start);
+    for (struct stall *stall = start; stall; stall = stall->next_reached)
+        search_pool(&state, leads_to(stall), leads_out_of);
+    return state.closes;
+}
+
+static bool frame_holds_up(const struct frame *frame, const struct stall *waiter)
+{
+    if (waiter->latch)
+        return frame->within == waiter->latch;
+    if (waiter->task && header_place(waiter->task) != PLACE_HELD)
+        return frame->root && frame->root->task == waiter->task;
+    if (waiter->group)
+        return frame->root && frame->root->group == waiter->group;
+    return frame->pool == waiter->pool;
+}
+
+/* For a group it may say yes because of another's timer. */
+static bool keeps_time_for(const struct stall *holder, const struct stall *waiter)
+{
+    const struct frame *root = holder->frame->root;
+    if (!root || root->keeps_time_for != waiter->pool)
+        return false;
+    return waiter->task ? header_place(waiter->task) == PLACE_SCHEDULED
+                        : waiter->group && timers_scheduled(&waiter->pool->timers) != 0;
+}
+
+/* A submitter on a cycle does not stay blocked, so nothing holds it up. */
+bool stall_holds_up(const struct stall *holder, const struct stall *waiter)
+{
+    if (holder == waiter || waiter->room)
+        return false;
+    const struct frame *frame = holder->frame;
+    while (frame && !frame_holds_up(frame, waiter))
+        frame = frame->outer;
+    return frame || keeps_time_for(holder, waiter);
+}
+
+/* False if there are none. */
+static bool search_holders(struct search *search, const struct stall *waiter)
+{
+    bool found = false;
+    if (waiter->task && header_place(waiter->task) == PLACE_QUEUED)
+        return false;
+    LIST_FOR_EACH (link, search->stalls) {
+        struct stall *holder = CONTAINER_OF(link, struct stall, link);
+        if (stall_holds_up(holder, waiter)) {
+            search_reach(search, holder);
+            found = true;
         }
     }
-    return closes;
+    return found;
 }
 
-bool edge_add(struct edge *edge, const bobbin_pool *to, struct event *submitter)
+/* A paused pool is waiting for its user. */
+static bool lacks_a_worker(const struct stall *stall)
 {
-    const struct thread_state *thread = this_thread();
-    const struct frame *frame = thread->frame;
-    if (!frame || called_by_pool(to))
-        return true;
-    *edge = (struct edge){.from = {thread->worker ? thread->worker->pool : frame->pool,
-                                   frame->root ? frame->root->pool : frame->pool},
-                          .to = to,
-                          .submitter = submitter};
-    lock_acquire(&graph.lock);
-    bool closes = (submitter || graph.submitters != 0) && graph_search(edge);
-    if (!closes || !submitter) {
-        list_append(&graph.edges, &edge->link);
-        graph.submitters += submitter != NULL;
-    } else {
-        edge->to = NULL;
-    }
-    for (struct edge *other = edge; closes && !submitter && other; other = other->next_reached) {
-        if (other->submitter)
-            event_signal(other->submitter);
-    }
-    lock_release(&graph.lock);
-    return !closes || !submitter;
+    if (!stall_relies_on_workers(stall) || !all_workers_are_stalled(stall->pool) ||
+        !queue_allows_claim(&stall->pool->queue, true))
+        return false;
+    return stall->task ? header_place(stall->task) <= PLACE_QUEUED
+                       : group_unended(stall->group) != 0;
 }
 
-void edge_remove(struct edge *edge)
+static bool is_worker_of(const struct stall *stall, const bobbin_pool *pool)
 {
-    if (!edge->to)
-        return;
-    lock_acquire(&graph.lock);
-    list_remove(&edge->link);
-    edge->to = NULL;
-    graph.submitters -= edge->submitter != NULL;
-    lock_release(&graph.lock);
+    return stall->worker_of == pool;
+}
+
+bool find_cycle_of_threads(struct link *stalls, uint64_t search, struct stall *start)
+{
+    struct search state = search_begin(stalls, search, start);
+    for (struct stall *stall = start; stall; stall = stall->next_reached) {
+        stall->is_starving = !search_holders(&state, stall);
+        if (!stall->is_starving)
+            continue;
+        if (!lacks_a_worker(stall))
+            return false;
+        search_pool(&state, stall->pool, is_worker_of);
+    }
+    return state.closes;
 }

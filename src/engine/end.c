@@ -235,7 +235,7 @@ static bool remove_if_matched(void *subject, struct entry *task, struct entry *i
     bobbin_task shown = entry_task(task);
     if (removal->match && !removal->match(removal->context, &shown))
         return false;
-    if (task->kind != ENTRY_MEMBER) {
+    if (!in_block || task->kind != ENTRY_MEMBER) {
         drop_entry(removal->pool, task, removal->why, removal->effects);
         return true;
     }
@@ -372,6 +372,8 @@ void frame_recover(struct frame *frame)
 {
     if (!pool_is_usable(frame->pool))
         return;
+    if (UNLIKELY(frame->stage != STAGE_NONE))
+        this_thread()->must_not_exit = true;
     if (frame->stage == STAGE_DONE)
         end_after_done(frame);
     else if (frame->stage == STAGE_RELEASE)
@@ -416,7 +418,8 @@ static void effects_call_end(void *subject)
 static bool effects_call_nothing(const struct effects *effects)
 {
     bobbin_future *header = effects->dropped.first;
-    return effects->flags <= EFFECT_ROOM && !effects->unowned.first && !effects->adopted &&
+    return !(effects->flags & ~(unsigned)EFFECT_ROOM) && !effects->unowned.first &&
+           !effects->adopted &&
            (!header || (!task_list_next(header) && !header_has_dependents(header) &&
                         !header->done && !header->release && !(header->parts & HAS_MEMBERSHIP)));
 }
@@ -568,5 +571,9 @@ void orphan_dropped_tasks(void)
             orphan(next);
             frame->last_orphan = next;
         }
+        /* Only the innermost frame drops tasks, so a deep stack is walked once. */
+        if (frame->outer_have_orphaned)
+            return;
+        frame->outer_have_orphaned = true;
     }
 }

@@ -73,7 +73,7 @@ ALWAYS_INLINE void frame_push(struct frame *frame, bobbin_pool *pool, struct cal
     frame->keeps_time_for = outer && outer->root ? outer->root->keeps_time_for : NULL;
     frame->stage = STAGE_NONE;
     frame->runner = RUNNER_NONE;
-    frame->has_forked = frame->is_draining = false;
+    frame->has_forked = frame->is_draining = frame->outer_have_orphaned = false;
     frame->blocks = 0;
     frame->effects = (struct effects){.caller = caller};
     frame->on_cancel.root = NULL;

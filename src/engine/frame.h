@@ -20,7 +20,7 @@ struct listener {
     void (*wake)(void *arg);
     void *arg;
     enum listener_state state;
-    struct event fired;
+    struct latch firing;
 };
 
 /* Who runs a frame's task. */
@@ -60,8 +60,9 @@ struct frame {
     uint8_t runner;
     uint8_t status; /* with `result`, how the task is ending */
     bool has_forked;
-    bool is_draining; /* it is showing the queue's tasks for bobbin_shutdown_now */
-    unsigned blocks;  /* blocking.h: how many it has begun and not ended */
+    bool is_draining;         /* it is showing the queue's tasks for bobbin_shutdown_now */
+    bool outer_have_orphaned; /* all that the frames below it have dropped */
+    unsigned blocks;          /* blocking.h: how many it has begun and not ended */
     int result;
     bobbin_future *released; /* in STAGE_RELEASE */
     struct effects effects;
@@ -80,8 +81,9 @@ struct thread_state {
     unsigned nesting;
     uintptr_t stack_base;
     size_t stack_budget; /* 0 on a thread that is not the library's */
-    bool is_timer_thread;
+    bool must_not_exit;  /* it keeps time, or is exiting already */
 
+    unsigned drains;                  /* how many of its frames are draining */
     const bobbin_pool *departed_from; /* it is one of that pool's threads, and is exiting */
     const bobbin_pool *finishes_trace_of;
     struct spin_state result_spin, room_spin, join_spin;

@@ -18,7 +18,7 @@ static bobbin_status await_once(struct wait *wait, bobbin_future *header)
     struct look look;
     look.has_task = false;
     look.sleeps_on = NULL;
-    if (is_pool_code && waiting_deadlocks(wait->pool, header))
+    if (is_pool_code && waiting_deadlocks(wait, header))
         return BOBBIN_DEADLOCK;
     if (wait->deadline == DEADLINE_PASSED)
         return BOBBIN_TIMEOUT;
@@ -34,7 +34,7 @@ static bobbin_status await_once(struct wait *wait, bobbin_future *header)
         return BOBBIN_BUSY;
     }
     /* The task may have moved before its group was watched. */
-    if (look.sleeps_on && is_pool_code && waiting_deadlocks(wait->pool, header))
+    if (look.sleeps_on && is_pool_code && waiting_deadlocks(wait, header))
         return BOBBIN_DEADLOCK;
     bool in_time = look.sleeps_on && is_pool_code
                        ? event_wait(&look.sleeps_on->changed, look.epoch, wait->deadline, NULL)
@@ -86,6 +86,7 @@ static bobbin_status await_sources(bobbin_future *header, bobbin_pool *pool)
     struct wait wait;
     wait_init(&wait, worker && pool_is_usable(worker->pool) ? worker->pool : pool, header, NULL,
               BOBBIN_FOREVER);
+    wait.stall.far_pool = pool;
     bobbin_status status = BOBBIN_BUSY;
     while (status == BOBBIN_BUSY) {
         uint32_t watched = header_watch(header);
@@ -95,15 +96,10 @@ static bobbin_status await_sources(bobbin_future *header, bobbin_pool *pool)
         if (status != BOBBIN_EMPTY)
             continue;
         status = BOBBIN_BUSY;
-        if (!wait.is_prepared) {
+        if (wait.is_prepared)
+            header_sleep(header, watched, BOBBIN_FOREVER);
+        else
             wait_prepare(&wait);
-            continue;
-        }
-        struct edge to_other_pool = {0};
-        if (pool != wait.pool)
-            edge_add(&to_other_pool, pool, NULL);
-        header_sleep(header, watched, BOBBIN_FOREVER);
-        edge_remove(&to_other_pool);
     }
     if (status != BOBBIN_WRONG_PROCESS)
         wait_unprepare(&wait);

@@ -7,12 +7,6 @@
 #include "engine/wait.h"
 #include "group/plain.h"
 
-/* A chain of waits would be quadratic if each searched the whole stack. The rest is searched before
- * the wait sleeps. */
-enum {
-    FRAMES_SEARCHED_AT_ONCE = 32
-};
-
 /* A destroy cannot fail, and nothing tells of memory that has been freed. */
 #define WAIT_FOR_MEMORY BOBBIN_MS(1)
 
@@ -46,8 +40,7 @@ static bool has_scheduled_member(bobbin_group *group)
 static bool group_wait_deadlocks(struct group_call *call)
 {
     bobbin_pool *pool = call->wait.pool;
-    return stack_has(NULL, call->group,
-                     call->wait.is_prepared ? SIZE_MAX : FRAMES_SEARCHED_AT_ONCE) ||
+    return stack_has(NULL, call->group, wait_frames_to_search(&call->wait)) ||
            (holds_up_timers(pool) && has_scheduled_member(call->group)) ||
            (caller_is_draining(pool) && group_unended(call->group) != 0);
 }

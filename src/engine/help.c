@@ -1,11 +1,12 @@
 #include "engine/help.h"
 
 /* With the group's lock. */
-static bool stack_fills_limit(const bobbin_group *group)
+static bool stack_fills_limit(const bobbin_group *group, size_t most_frames)
 {
     unsigned turns = 0;
     const bobbin_future *counted = NULL;
-    for (const struct frame *frame = this_thread()->frame; frame; frame = frame->outer) {
+    for (const struct frame *frame = this_thread()->frame; frame && most_frames > 0;
+         frame = frame->outer, most_frames--) {
         /* A task's forks and loops have frames of their own, just above the task's. */
         const struct frame *root = frame->root;
         if (root && root->group == group && root->task != counted && root->task->has_turn) {
@@ -16,10 +17,12 @@ static bool stack_fills_limit(const bobbin_group *group)
     return turns == group->limit;
 }
 
-bool waiting_deadlocks(bobbin_pool *pool, bobbin_future *header)
+bool waiting_deadlocks(const struct wait *wait, bobbin_future *header)
 {
+    bobbin_pool *pool = pool_owning(header);
+    size_t most_frames = wait_frames_to_search(wait);
     enum place place = header_place(header);
-    if (place >= PLACE_TAKEN && stack_has(header, NULL, SIZE_MAX))
+    if (place >= PLACE_TAKEN && stack_has(header, NULL, most_frames))
         return true;
     if (place == PLACE_SCHEDULED && holds_up_timers(pool))
         return true;
@@ -29,7 +32,7 @@ bool waiting_deadlocks(bobbin_pool *pool, bobbin_future *header)
     if (place > PLACE_HELD || !group || group->limit == 0)
         return false;
     group_lock(group);
-    bool is_stuck = header_place(header) <= PLACE_HELD && stack_fills_limit(group);
+    bool is_stuck = header_place(header) <= PLACE_HELD && stack_fills_limit(group, most_frames);
     group_unlock(group);
     return is_stuck;
 }

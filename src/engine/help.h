@@ -13,7 +13,7 @@ struct look {
 };
 
 /* Whether the task cannot end until the caller has returned. */
-INTERNAL bool waiting_deadlocks(bobbin_pool *pool, bobbin_future *header);
+INTERNAL bool waiting_deadlocks(const struct wait *wait, bobbin_future *header);
 
 /* For a task of the wait's pool. True if it ran or ended that task, or
  * one that is ahead of it in its group. */

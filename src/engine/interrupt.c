@@ -1,5 +1,7 @@
 #include "engine/interrupt.h"
 
+#include "engine/stall.h"
+
 bool frame_is_cancelled(const struct frame *frame)
 {
     const struct frame *root = frame->root;
@@ -32,8 +34,12 @@ static OUT_OF_LINE void listener_withdraw(struct listener *listener)
     if (!pool_is_usable(pool))
         return;
     lock_acquire(&pool->listeners.lock);
-    while (listener->state == LISTENER_FIRING)
-        event_wait_unlocking(&listener->fired, &pool->listeners.lock, BOBBIN_FOREVER, NULL);
+    while (listener->state == LISTENER_FIRING) {
+        lock_release(&pool->listeners.lock);
+        latch_clear_news(&listener->firing);
+        stall_on_latch(pool, &listener->firing);
+        lock_acquire(&pool->listeners.lock);
+    }
     list_remove(&listener->link);
     listener->root = NULL;
     lock_release(&pool->listeners.lock);
@@ -62,7 +68,7 @@ static void firing_end(struct firing *firing)
     frame_pop(&firing->frame);
     lock_acquire(&firing->frame.pool->listeners.lock);
     firing->listener->state = LISTENER_FIRED;
-    event_signal(&firing->listener->fired);
+    latch_leave(&firing->listener->firing);
 }
 
 static void firing_abandon(void *subject)
@@ -77,9 +83,11 @@ static void listener_fire(bobbin_pool *pool, struct listener *listener)
     struct firing firing;
     firing.listener = listener;
     listener->state = LISTENER_FIRING;
+    latch_enter(&listener->firing);
     lock_release(&pool->listeners.lock);
 
     frame_push(&firing.frame, pool, pool_caller(pool));
+    firing.frame.within = &listener->firing;
     firing.frame.task = listener->root->task;
     firing.frame.group = listener->root->group;
     os_guard(firing_call, firing_abandon, &firing);

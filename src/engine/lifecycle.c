@@ -66,10 +66,12 @@ static void become_terminated_and_unlock(bobbin_pool *pool)
         pool_dispose(pool);
 }
 
-static void call_terminated_hook(void *frame)
+static void call_terminated_hook(void *subject)
 {
-    const bobbin_hooks *hooks = &((struct frame *)frame)->pool->config.hooks;
-    hooks->terminated(hooks->context);
+    struct frame *frame = subject;
+    bobbin_pool *pool = frame->pool;
+    frame_push(frame, pool, pool_caller(pool));
+    pool->config.hooks.terminated(pool->config.hooks.context);
 }
 
 static void end_terminated_hook(void *subject)
@@ -92,7 +94,7 @@ void terminate_and_unlock(bobbin_pool *pool)
         return;
     }
     struct frame frame;
+    frame.pool = pool;
     pool_unlock(pool);
-    frame_push(&frame, pool, pool_caller(pool));
-    call_finally(call_terminated_hook, end_terminated_hook, &frame);
+    call_nested(call_terminated_hook, end_terminated_hook, &frame, false);
 }

@@ -73,7 +73,6 @@ bobbin_pool *pool_new(const bobbin_config *config, unsigned parallelism,
     roster_init(&pool->roster);
     wait_queue_init(&pool->room.waiters);
     list_init(&pool->listeners.list);
-    list_init(&pool->stalls.list);
 
     pool->config = *config;
     pool_set_config(pool, config, parallelism);

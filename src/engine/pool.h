@@ -2,8 +2,8 @@
  *
  * No task, steal or loop takes the pool's lock in a steady stream. It is for starting, parking and
  * retiring threads, for admission near the bound, and for changes of state. Locks are taken in this
- * order: the pool's, the timers', the groups', a group's, a gate, a task's sources', the lanes',
- * the idle workers', and last those of the heap, the fork stripes and the probes. */
+ * order: the pool's, the stalls', the timers', the groups', a group's, a gate, a task's sources',
+ * the lanes', the idle workers', and last those of the heap, the fork stripes and the probes. */
 #ifndef BOBBIN_ENGINE_POOL_H
 #define BOBBIN_ENGINE_POOL_H
 
@@ -53,8 +53,10 @@ struct listeners {
 
 /* stall.h */
 struct stalls {
-    struct link list;
-    size_t workers, others;
+    size_t workers; /* of this pool, whatever they wait for */
+    size_t reliant; /* other threads that wait for its tasks */
+    bool is_starved;
+    uint64_t search; /* the last that came here */
 };
 
 /* observe/trace.h */

@@ -107,8 +107,6 @@ ALWAYS_INLINE void ready_move_on(bobbin_pool *pool, struct worker *worker,
 
 void ready_wake_helpers(bobbin_pool *pool)
 {
-    pool_lock(pool);
     store_seq_cst(&pool->idle.has_helper, false);
     stalls_wake_all(pool);
-    pool_unlock(pool);
 }

@@ -158,6 +158,8 @@ void run_recover(struct frame *frame)
 {
     if (!pool_is_usable(frame->pool))
         return;
+    if (UNLIKELY(frame->stage != STAGE_NONE))
+        this_thread()->must_not_exit = true;
     if (frame->stage == STAGE_RUN)
         leave_run(frame, frame->task, BOBBIN_THREAD_EXITED);
     if (frame->stage == STAGE_RUN || frame->stage == STAGE_BEFORE_HOOK)

@@ -2,7 +2,6 @@
 
 #include "engine/lifecycle.h"
 #include "engine/room.h"
-#include "engine/stall.h"
 #include "engine/start.h"
 
 #include <limits.h>
@@ -115,7 +114,6 @@ void settle_and_unlock(bobbin_pool *pool)
         return;
     }
     room_wake_first(pool);
-    stalls_wake_if_starved(pool);
     wake_workers(pool);
     if (!pool_keeps_spares(pool, pool->roster.spare_count))
         roster_wake_spares(&pool->roster);

@@ -39,6 +39,7 @@ struct continuation {
     void (*finish)(void *);
     void *arg;
     struct thread_state caller;
+    size_t stack_size;
     bool returned;
 };
 
@@ -47,9 +48,9 @@ static void *continuation_main(void *subject)
     struct continuation *call = subject;
     struct thread_state *thread = this_thread();
     *thread = call->caller;
-    thread->is_timer_thread = false;
+    thread->must_not_exit = false;
     thread->nesting = 0;
-    stack_begin(OS_DEFAULT_STACK_SIZE);
+    stack_begin(call->stack_size);
     call_finally(call->body, call->finish, call->arg);
     call->returned = true;
     return NULL;
@@ -59,12 +60,18 @@ static void *continuation_main(void *subject)
 static OUT_OF_LINE bool call_in_new_thread(void (*body)(void *), void (*finish)(void *), void *arg)
 {
     frame_suspend_forks();
-    struct continuation call = {body, finish, arg, *this_thread(), false};
+    size_t size = 2 * this_thread()->stack_budget;
+    struct continuation call = {.body = body,
+                                .finish = finish,
+                                .arg = arg,
+                                .caller = *this_thread(),
+                                .stack_size =
+                                    size > OS_DEFAULT_STACK_SIZE ? size : OS_DEFAULT_STACK_SIZE};
     os_thread thread;
-    if (!os_thread_start_inheriting(&thread, continuation_main, &call))
+    if (!os_thread_start_inheriting(&thread, call.stack_size, continuation_main, &call))
         return false;
     os_thread_join(thread);
-    if (!call.returned && !this_thread()->is_timer_thread)
+    if (!call.returned && !this_thread()->must_not_exit)
         os_thread_exit();
     return true;
 }
@@ -73,8 +80,7 @@ ALWAYS_INLINE void call_nested(void (*body)(void *), void (*finish)(void *), voi
                                bool may_exit)
 {
     struct thread_state *thread = this_thread();
-    /* A timer thread must not be made to exit, as nothing would replace it. */
-    if (UNLIKELY(stack_is_low() || (may_exit && thread->is_timer_thread)) &&
+    if (UNLIKELY(stack_is_low() || (may_exit && thread->must_not_exit)) &&
         call_in_new_thread(body, finish, arg))
         return;
     if (thread->nesting++ == 0 && thread->stack_budget == 0)

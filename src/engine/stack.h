@@ -3,7 +3,10 @@
  *
  * Such a chain can be of any length. So when half the stack is used, the next call goes on in a new
  * thread, while this one waits for it. That thread takes over the caller's frames and its place as
- * a worker, and if it exits, so does the caller. */
+ * a worker, and if it exits, so does the caller.
+ *
+ * A timer thread must not exit, as nothing would replace it, and nor must a thread that is exiting
+ * already. So a task that one of those runs always gets a new thread, which exits alone. */
 #ifndef BOBBIN_ENGINE_STACK_H
 #define BOBBIN_ENGINE_STACK_H
 

@@ -1,31 +1,37 @@
-/* The pool's own code, while it sleeps with no timeout for a task or a group of the same pool. The
- * caller holds the pool's lock.
+/* Every pool's code, in the whole process, that is asleep in the library with no timeout.
  *
- * A worker that waits so runs the work itself, and is listed here only to be told when a pause
- * ends. The pool's code on any other thread leaves that work to the workers. But every one of them
- * may be asleep, waiting in turn for a task that this thread is running or ending. Then it runs the
- * work after all, so it is told whenever the last worker stalls. */
+ * Such threads can wait for each other although the user's waits form no cycle: for room, or for a
+ * task whose pool has no worker left (cycle.h). Whichever change closes such a cycle finds it, and
+ * wakes a thread that can break it. That thread then finds the cycle again for itself.
+ *
+ * One lock guards the list, and each pool's `stalls`. Only a thread that is about to sleep, or has
+ * slept, takes it often. */
 #ifndef BOBBIN_ENGINE_STALL_H
 #define BOBBIN_ENGINE_STALL_H
 
-#include "engine/frame.h"
+#include "engine/cycle.h"
 
-struct stall {
-    struct link link;
-    bobbin_future *task; /* that it waits for, if any */
-    bobbin_group *group; /* that it waits for, or that task's */
-    bool is_worker;
-    bool is_listed; /* its own thread may read this with no lock */
-};
+/* Before a pool is made. In the child of a fork(), it forgets the parent's stalls. */
+INTERNAL void stalls_prepare(void);
 
-INTERNAL void stall_begin(bobbin_pool *pool, struct stall *stall);
-INTERNAL void stall_end(bobbin_pool *pool, struct stall *stall);
+/* The caller has said what the stall waits for. It is listed only if the caller is some pool's
+ * code. False, with nothing listed, if it is a submit that must pass the bound instead. */
+INTERNAL bool stall_begin(struct stall *stall);
+/* It need not have been listed. */
+INTERNAL void stall_end(struct stall *stall);
 
-/* Whether the workers cannot go on until the caller has. */
-INTERNAL bool workers_wait_for_caller(bobbin_pool *pool);
+/* latch_sleep, as a stall. */
+INTERNAL void stall_on_latch(bobbin_pool *pool, struct latch *latch);
 
-/* Call when the number of workers may have fallen. */
-INTERNAL void stalls_wake_if_starved(bobbin_pool *pool);
+/* Whether the caller must run what it waits for, since no worker ever will. If so, no stall begins
+ * or ends until stall_end_rescue, so that only one thread of a cycle leaves it. */
+INTERNAL bool stall_begin_rescue(struct stall *stall);
+/* With a task, it ends the stall, and enters the pool's `tasks_in_calls`. */
+INTERNAL void stall_end_rescue(struct stall *stall, bool has_task);
+
+/* Call when the pool has lost a worker. */
+INTERNAL void stalls_note_retirement(bobbin_pool *pool);
+/* Wakes those that wait for the pool's tasks or groups. */
 INTERNAL void stalls_wake_all(bobbin_pool *pool);
 
 #endif

@@ -4,12 +4,15 @@
  * could be the very worker that the work is waiting for.
  *
  * A wait first looks, helps and spins. Before it sleeps it prepares, which is to tell whoever might
- * be affected (cycle.h, stall.h and end.h), and then it looks once more. */
+ * be affected (stall.h and end.h), and then it looks once more. */
 #ifndef BOBBIN_ENGINE_WAIT_H
 #define BOBBIN_ENGINE_WAIT_H
 
-#include "engine/cycle.h"
 #include "engine/stall.h"
+
+enum {
+    FRAMES_SEARCHED_AT_ONCE = 32
+};
 
 struct wait {
     bobbin_pool *pool;
@@ -17,12 +20,18 @@ struct wait {
     bool is_prepared;
     bool has_spun;
     struct stall stall;
-    struct edge edge;
 };
 
 /* `task` and `group` may be NULL. */
 INTERNAL void wait_init(struct wait *wait, bobbin_pool *pool, bobbin_future *task,
                         bobbin_group *group, int64_t timeout);
+
+/* How far to look for a wait's own work on its stack. A chain of waits would be quadratic if each
+ * searched all of it, so that is left until the wait is about to sleep. */
+static inline size_t wait_frames_to_search(const struct wait *wait)
+{
+    return wait->is_prepared ? SIZE_MAX : FRAMES_SEARCHED_AT_ONCE;
+}
 
 /* These are called with no lock. */
 
@@ -31,7 +40,8 @@ INTERNAL void wait_prepare(struct wait *wait);
 INTERNAL void wait_unprepare(struct wait *wait);
 
 /* Each attempt to help is between these two. The first returns who the caller would run a task as,
- * or RUNNER_NONE. The second runs `task`, unless that is NULL. */
+ * or RUNNER_NONE, and may return with the stalls' lock. The second runs `task`, unless that is
+ * NULL. */
 INTERNAL enum runner wait_begin_help(struct wait *wait);
 INTERNAL void wait_end_help(struct wait *wait, enum runner runner, struct entry *task);
 

@@ -65,8 +65,9 @@ typedef pthread_t os_thread;
 /* glibc's usual size. musl's own default is 128 KiB, which overflows where glibc does not. */
 #define OS_DEFAULT_STACK_SIZE ((size_t)8 << 20)
 
-/* Starts a thread like the caller, signal mask included, with OS_DEFAULT_STACK_SIZE to use. */
-INTERNAL bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void *arg);
+/* Starts a thread like the caller, signal mask included, with that much stack to use. */
+INTERNAL bool os_thread_start_inheriting(os_thread *thread, size_t stack_size,
+                                         void *(*entry)(void *), void *arg);
 INTERNAL os_thread os_thread_self(void);
 INTERNAL void os_thread_detach(os_thread thread);
 /* Waits for the thread to exit. A thread that joins itself is detached instead. */

@@ -88,9 +88,10 @@ bool spawn_without_signals(const struct spawn *spawn)
     return started;
 }
 
-bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void *arg)
+bool os_thread_start_inheriting(os_thread *thread, size_t stack_size, void *(*entry)(void *),
+                                void *arg)
 {
-    return spawn_thread(&(struct spawn){thread, OS_DEFAULT_STACK_SIZE, entry, arg});
+    return spawn_thread(&(struct spawn){thread, stack_size, entry, arg});
 }
 
 os_thread os_thread_self(void)

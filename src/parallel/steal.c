@@ -3,6 +3,7 @@
 #include "core/random.h"
 #include "engine/end.h"
 #include "engine/settle.h"
+#include "engine/stall.h"
 #include "parallel/attach.h"
 #include "parallel/branch.h"
 #include "parallel/ranges.h"
@@ -147,7 +148,7 @@ static bool sleep_unless_job(struct worker *worker, struct latch *latch, struct 
     for (unsigned index = 0; index < sharing->stripe_count && !found; index++)
         found = find_job_in(worker->pool, index, latch, true, job);
     if (!found)
-        latch_sleep(latch);
+        stall_on_latch(worker->pool, latch);
     sharing_count_sleeper(sharing, false);
     return found;
 }
@@ -183,6 +184,6 @@ void join_latch(bobbin_pool *pool, struct latch *latch)
     orphan_dropped_tasks();
     while (!latch_is_empty(latch)) {
         latch_clear_news(latch);
-        latch_sleep(latch);
+        stall_on_latch(pool, latch);
     }
 }

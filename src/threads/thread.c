@@ -8,7 +8,7 @@ void thread_introduce(const bobbin_pool *pool, const char *suffix, bool is_timer
     os_name_thread(pool_name(pool), suffix);
     os_heavy_fence_check();
     stack_begin(os_attributes_stack_size(pool->attributes));
-    this_thread()->is_timer_thread = is_timer_thread;
+    this_thread()->must_not_exit = is_timer_thread;
 }
 
 void thread_depart_and_unlock(bobbin_pool *pool, void *memory)

@@ -5,6 +5,7 @@
 #include "engine/run.h"
 #include "engine/settle.h"
 #include "engine/stack.h"
+#include "engine/stall.h"
 #include "engine/start.h"
 #include "threads/search.h"
 #include "threads/thread.h"
@@ -38,6 +39,7 @@ static void worker_stop_counting(struct worker *worker)
     roster_retire(&pool->roster, worker);
     probe_thread(&pool->probes, &worker->probe, TRACE_THREAD_EXIT);
     pool_update_queue_rules(pool);
+    stalls_note_retirement(pool);
 }
 
 static void worker_unlist(struct worker_thread *self)
@@ -48,6 +50,23 @@ static void worker_unlist(struct worker_thread *self)
     this_thread()->worker = NULL;
 }
 
+/* The last worker to park returns a burst's memory, so the last to be awake must if it retires. */
+static void worker_leave_and_unlock(struct worker_thread *self)
+{
+    bobbin_pool *pool = self->worker->pool;
+    worker_unlist(self);
+    if (pool_state(pool) == BOBBIN_STATE_RUNNING &&
+        idle_parked(&pool->idle) >= roster_threads(&pool->roster)) {
+        count_enter(&pool->lifecycle.calls);
+        settle_and_unlock(pool);
+        queue_trim(&pool->queue);
+        pages_trim(&pool->heap.pages);
+        pool_lock(pool);
+        count_leave_locked(&pool->lifecycle.calls);
+    }
+    thread_depart_and_unlock(pool, self->worker);
+}
+
 static void worker_depart(void *subject)
 {
     struct worker_thread *self = subject;
@@ -56,8 +75,7 @@ static void worker_depart(void *subject)
     if (!pool_is_usable(pool))
         return;
     pool_lock(pool);
-    worker_unlist(self);
-    thread_depart_and_unlock(pool, self->worker);
+    worker_leave_and_unlock(self);
 }
 
 /* With the pool's lock, held since the decision: two workers never both retire on one count. True
@@ -96,8 +114,7 @@ static void worker_retire(struct worker_thread *self)
         return;
     }
     frame_pop(&self->frame);
-    worker_unlist(self);
-    thread_depart_and_unlock(pool, self->worker);
+    worker_leave_and_unlock(self);
 }
 
 /* It leaves the roster before its replacement starts, so that the replacement takes its number. */
@@ -129,6 +146,7 @@ static void worker_replace(void *subject)
     if (!pool_is_usable(worker->pool))
         return;
     worker->is_exiting = true;
+    this_thread()->must_not_exit = true;
     run_recover(&self->frame);
     /* It was in its thread_start hook. */
     if (worker->has_next_task) {

@@ -28,7 +28,7 @@ WAKERS = """
     group_signal group_signal_end group_signal_window group_update_notifier
     timers_wake interrupt_cancelled_tasks
     room_note_change room_note_progress room_clear room_wake_first room_wake_all
-    stalls_wake_all stalls_wake_if_starved
+    stalls_wake_all stalls_note_retirement
     settle settle_and_unlock settle_idle_waiters tell_idle_waiters
 """.split()
 # These leave a wake-up for later.

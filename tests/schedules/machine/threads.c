@@ -110,9 +110,10 @@ static bool start_for_library(os_thread *thread, size_t stack_size, void *(*entr
     return true;
 }
 
-bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void *arg)
+bool os_thread_start_inheriting(os_thread *thread, size_t stack_size, void *(*entry)(void *),
+                                void *arg)
 {
-    return start_for_library(thread, OS_DEFAULT_STACK_SIZE, entry, arg);
+    return start_for_library(thread, stack_size, entry, arg);
 }
 
 bool os_thread_start(os_thread *thread, const struct os_attributes *attributes,

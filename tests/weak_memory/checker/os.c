@@ -148,8 +148,10 @@ os_thread model_start(void *(*entry)(void *), void *arg)
     return checker_start(thread_main, thread_new(entry, arg));
 }
 
-bool os_thread_start_inheriting(os_thread *thread, void *(*entry)(void *), void *arg)
+bool os_thread_start_inheriting(os_thread *thread, size_t stack_size, void *(*entry)(void *),
+                                void *arg)
 {
+    (void)stack_size;
     *thread = model_start(entry, arg);
     return true;
 }
@@ -158,7 +160,7 @@ bool os_thread_start(os_thread *thread, const struct os_attributes *attributes,
                      void *(*entry)(void *), void *arg)
 {
     (void)attributes;
-    return os_thread_start_inheriting(thread, entry, arg);
+    return os_thread_start_inheriting(thread, 0, entry, arg);
 }
 
 os_thread os_thread_self(void)
