@@ -2,4 +2,4 @@ add_library(groups_team OBJECT team.c)
 target_link_libraries(groups_team PRIVATE test_support bobbin_warnings)
 
 bobbin_test(groups SOURCES cancel.c collecting.c deadlock.c endings.c helping.c lifetime.c limits.c
-            overtaking.c timer_thread.c waiting.c LIBRARIES groups_team)
+            overtaking.c plain.c submitters.c timer_thread.c waiting.c LIBRARIES groups_team)

@@ -19,16 +19,16 @@ static void submit_member(bobbin_pool *pool, bobbin_group *group, probe *member)
     EXPECT_OK(bobbin_submit(pool, &task, NULL));
 }
 
-TEST_EACH(members_keep_their_order_in_a_lifo_or_priority_pool, 2)
+TEST_EACH(members_keep_their_order_in_any_pool, ORDERS)
 {
     bobbin_config config = bobbin_config_single();
-    config.order = variant ? BOBBIN_PRIORITY : BOBBIN_LIFO;
+    config.order = (bobbin_order)variant;
     bobbin_pool *pool = pool_of(config);
     bobbin_group *group = limited_group(pool, 3);
     probe members[MEMBERS] = {0};
     bobbin_pause(pool);
     for (int i = 0; i < MEMBERS; i++) {
-        members[i].priority = variant * i;
+        members[i].priority = variant == BOBBIN_PRIORITY ? i : 0;
         submit_member(pool, group, &members[i]);
     }
     bobbin_resume(pool);
@@ -63,13 +63,6 @@ static void destroy_and_expect_the_end(void *subject)
     owner *self = subject;
     bobbin_group_destroy(self->group);
     EXPECT_EQ(latch_count(&self->member.dones), 1);
-}
-
-static bool match_every_task(void *context, const bobbin_task *task)
-{
-    (void)context;
-    (void)task;
-    return true;
 }
 
 TEST_EACH(a_destroy_from_an_earlier_drop_ends_the_members_first, 2)

@@ -1,6 +1,8 @@
 /* What a trace holds. causes.c has drops and refusals. */
 #include "output.h"
 
+#include <sched.h>
+
 static int nap_and_fail(void *unused)
 {
     (void)unused;
@@ -50,6 +52,18 @@ TEST(the_header_has_the_configuration)
     EXPECT_STR(string_at(header, "policy"), "caller-runs");
     EXPECT_STR(string_at(header, "order"), "fifo");
     EXPECT_STR(string_at(header, "growth"), "queue-first");
+}
+
+TEST(the_header_counts_the_workers_cpus_and_not_the_creators)
+{
+    NEEDS_LINUX("affinity");
+    int cpu = sched_getcpu();
+    bobbin_config config = bobbin_config_fixed(2);
+    config.cpus = &cpu;
+    config.ncpus = 1;
+    pool_finish(traced_pool(config));
+    trace_parse();
+    EXPECT_EQ(integer_at(trace_header(), "cpus"), 1);
 }
 
 TEST(a_task_that_exits_its_thread_is_traced_and_timed)

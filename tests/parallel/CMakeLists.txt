@@ -7,9 +7,11 @@ add_library(parallel_tests OBJECT
     forks.c
     helping.c
     lifecycle.c
+    limits.c
     loops.c
     ranges.c
     reduce.c
+    rounding.c
     sandbox.c
     stealing.c
     trees.c
@@ -18,7 +20,7 @@ target_link_libraries(parallel_tests PRIVATE test_support bobbin_warnings)
 set_target_properties(parallel_work parallel_tests PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set(tests $<TARGET_OBJECTS:parallel_tests> $<TARGET_OBJECTS:parallel_work>)
 
-bobbin_test(parallel SOURCES ${tests})
+bobbin_test(parallel SOURCES ${tests} LIBRARIES m)
 
 # The same tests with membarrier refused: before the library loads, and after. qemu has no
 # seccomp.
@@ -29,13 +31,13 @@ if(BOBBIN_PLATFORM STREQUAL "linux" AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
     add_test(NAME parallel_sandboxed_before_exec
              COMMAND without_membarrier $<TARGET_FILE:test_parallel>)
 
-    bobbin_test(parallel_sandboxed_in_main SOURCES ${tests} sandboxed_main.c)
+    bobbin_test(parallel_sandboxed_in_main SOURCES ${tests} sandboxed_main.c LIBRARIES m)
     target_link_options(test_parallel_sandboxed_in_main PRIVATE LINKER:--wrap=main)
 endif()
 
 # The same tests in a plugin, whose host is not linked to Bobbin.
 add_library(parallel_plugin MODULE ${tests})
-target_link_libraries(parallel_plugin PRIVATE test_support bobbin)
+target_link_libraries(parallel_plugin PRIVATE test_support bobbin m)
 add_executable(plugin_host plugin_host.c)
 target_link_libraries(plugin_host PRIVATE bobbin_warnings ${CMAKE_DL_LIBS})
 add_test(NAME parallel_in_plugin COMMAND plugin_host $<TARGET_FILE:parallel_plugin>)

@@ -1,13 +1,16 @@
 bobbin_test(pool SOURCES
     admission.c
+    any_order.c
     arguments.c
     bad_input.c
     basics.c
     blocking.c
     callbacks_that_linger.c
     cancel.c
+    chains.c
     configure.c
     counters.c
+    cycles.c
     destroy.c
     futures.c
     hooks.c
@@ -15,6 +18,7 @@ bobbin_test(pool SOURCES
     pause.c
     policies.c
     process.c
+    reentry.c
     retirement.c
     shutdown.c
     thread_exit.c

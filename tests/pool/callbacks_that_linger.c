@@ -1,16 +1,9 @@
 /* Callbacks that block, or call back into the pool, while a task is part of the way to its end. */
 #include "support/support.h"
 
-static bool match_all(void *context, const bobbin_task *task)
-{
-    (void)context;
-    (void)task;
-    return true;
-}
-
 static int remove_all(void *pool)
 {
-    return (int)bobbin_remove_if(pool, match_all, NULL);
+    return (int)bobbin_remove_if(pool, match_every_task, NULL);
 }
 
 static bobbin_pool *paused_pool_with(probe *first, probe *second)

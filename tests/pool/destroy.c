@@ -184,3 +184,43 @@ TEST(a_task_of_another_pool_waits_when_it_destroys)
     pool_finish(other);
     EXPECT_ENDED(&busy.queued[0], BOBBIN_OK);
 }
+
+static struct {
+    pthread_key_t key;
+    gate in_destructor, may_destroy, destroyed, terminated;
+} exiting;
+
+static void destroy_from_thread_local(void *pool)
+{
+    gate_open(&exiting.in_destructor);
+    gate_pass(&exiting.may_destroy);
+    bobbin_destroy(pool);
+    gate_open(&exiting.destroyed);
+}
+
+static int keep_pool_in_thread_local(void *pool)
+{
+    return pthread_setspecific(exiting.key, pool);
+}
+
+/* Each thread that leaves joins the one before. The pool has no other, a live one, or one that is
+ * waiting to join this. */
+TEST_EACH(a_workers_thread_local_destructor_can_destroy_the_pool, 3)
+{
+    EXPECT_EQ(pthread_key_create(&exiting.key, destroy_from_thread_local), 0);
+    bobbin_config config = config_of(0, 1, 1, BOBBIN_POLICY_BLOCK);
+    config.keep_alive = BOBBIN_MS(1);
+    config.hooks = (bobbin_hooks){.context = &exiting.terminated, .terminated = callback_open_gate};
+    bobbin_pool *pool = pool_of(config);
+    EXPECT_OK(bobbin_invoke(pool, keep_pool_in_thread_local, pool, NULL));
+    gate_pass(&exiting.in_destructor);
+    RECONFIGURE(pool, core_threads, variant != 0);
+    EXPECT_OK(bobbin_prestart(pool, 1));
+    if (variant == 2) {
+        bobbin_shutdown(pool);
+        EXPECT_OK(bobbin_wait_terminated(pool, BOBBIN_FOREVER));
+    }
+    gate_open(&exiting.may_destroy);
+    gate_pass(&exiting.destroyed);
+    gate_pass(&exiting.terminated);
+}

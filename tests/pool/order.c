@@ -1,4 +1,4 @@
-/* The three orders, and looking at and removing what is queued. */
+/* The orders, and looking at and removing what is queued. */
 #include "support/support.h"
 
 #include <limits.h>
@@ -8,7 +8,8 @@ enum {
     TASKS = 3000
 };
 
-/* TASKS probes queued behind a held one, and the order in which they should be taken. */
+/* TASKS probes queued behind a held one, and the order in which they should be taken. In any order,
+ * one thread's tasks still reach one worker oldest first. */
 typedef struct {
     busy_pool busy;
     probe tasks[TASKS];

@@ -116,3 +116,56 @@ TEST(an_exit_in_a_task_run_by_its_caller_ends_the_task_and_the_caller)
     EXPECT_STAT(busy.pool, threads, 1);
     busy_finish(&busy);
 }
+
+static void submit_an_exit(void *pool)
+{
+    bobbin_execute(pool, task_exit_thread, NULL);
+}
+
+/* The second variant's thread is exiting already when its `done` is called. */
+TEST_EACH(an_exit_under_a_done_still_ends_that_task, 2)
+{
+    bobbin_pool *pool = pool_of(config_of(1, 1, 0, BOBBIN_POLICY_CALLER_RUNS));
+    probe task = {
+        .body = variant ? task_exit_thread : NULL, .on_done = submit_an_exit, .context = pool};
+    bobbin_task bare = probe_task(&task);
+    bare.release = NULL;
+    bobbin_future *future = NULL;
+    EXPECT_OK(bobbin_submit(pool, &bare, &future));
+    EXPECT_STATUS(bobbin_future_wait(future, BOBBIN_FOREVER, NULL),
+                  variant ? BOBBIN_THREAD_EXITED : BOBBIN_OK);
+    EXPECT_EQ(latch_count(&task.dones), variant);
+    EXPECT_STAT(pool, caller_ran, 1);
+    bobbin_future_release(future);
+    pool_finish(pool);
+}
+
+static int cancel_and_be_exited(void *future)
+{
+    bobbin_future_cancel(future);
+    FAIL("the cancel returned");
+}
+
+static int listen_with_an_exit(void *subject)
+{
+    busy_pool *busy = subject;
+    bobbin_on_cancel(submit_an_exit, busy->pool);
+    latch_raise(&busy->queued[0].runs);
+    gate_pass(&busy->hold);
+    return 0;
+}
+
+TEST(an_exit_under_an_on_cancel_call_leaves_the_pool_whole)
+{
+    busy_pool busy = {.pool = pool_of(config_of(1, 1, 0, BOBBIN_POLICY_CALLER_RUNS))};
+    bobbin_future *future = NULL;
+    EXPECT_OK(bobbin_submit(busy.pool, &(bobbin_task){.run = listen_with_an_exit, .arg = &busy},
+                            &future));
+    latch_await(&busy.queued[0].runs, 1);
+    outsider canceller;
+    outsider_start(&canceller, cancel_and_be_exited, future);
+    outsider_join(&canceller);
+    busy_finish(&busy);
+    EXPECT_OK(bobbin_future_wait(future, 0, NULL));
+    bobbin_future_release(future);
+}

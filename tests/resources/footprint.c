@@ -62,13 +62,6 @@ static void release_futures(bobbin_status ending)
     }
 }
 
-static bool match_all(void *context, const bobbin_task *task)
-{
-    (void)context;
-    (void)task;
-    return true;
-}
-
 TEST_EACH(an_empty_pool_is_small, 4)
 {
     const bobbin_config presets[] = {bobbin_config_default(), bobbin_config_fixed(1000),
@@ -170,7 +163,7 @@ TEST_EACH(removed_tasks_give_memory_back, ORDERS)
 {
     bobbin_pool *pool = paused_pool(variant);
     queue_plain_burst(pool);
-    EXPECT_EQ(bobbin_remove_if(pool, match_all, NULL), BURST);
+    EXPECT_EQ(bobbin_remove_if(pool, match_every_task, NULL), BURST);
     run_dry(pool);
     expect_burst_returned(pool);
 }

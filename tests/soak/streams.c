@@ -7,11 +7,12 @@
 #include "support/support.h"
 
 #include <inttypes.h>
-#include <sched.h>
 #include <stdio.h>
 
 enum {
     LAPS = 10,
+    /* Each of the threads that have come and gone may have left a page for its successor. */
+    IDLE_BYTES = 4 * EMPTY_POOL_BYTES,
     MOST_BYTES = TRAFFIC_MOST_QUEUED * 128
 };
 
@@ -20,7 +21,7 @@ static void stream(bobbin_order order, uint64_t tasks)
     bobbin_pool *pool = traffic_pool(order);
     for (uint64_t lap = 0; lap < LAPS; lap++) {
         traffic_send(pool, tasks / LAPS, lap);
-        AWAIT(memory_in_use() < EMPTY_POOL_BYTES);
+        AWAIT(memory_in_use() < IDLE_BYTES);
     }
     bobbin_stats stats = bobbin_get_stats(pool);
     pool_finish(pool);
@@ -35,18 +36,13 @@ TEST(a_billion_tasks_race_resizing_cancellation_and_timers)
     stream(BOBBIN_FIFO, soak_size(1000000000, LAPS));
 }
 
-TEST_EACH(the_other_orders_keep_up, 2)
+TEST_EACH(the_other_orders_keep_up, ORDERS - 1)
 {
-    stream(variant == 0 ? BOBBIN_LIFO : BOBBIN_PRIORITY, soak_size(30000000, LAPS));
+    stream((bobbin_order)(BOBBIN_LIFO + variant), soak_size(30000000, LAPS));
 }
 
 TEST(one_cpu_is_enough)
 {
-    int cpu = sched_getcpu();
-    EXPECT(cpu >= 0);
-    cpu_set_t only;
-    CPU_ZERO(&only);
-    CPU_SET((size_t)cpu, &only);
-    EXPECT_EQ(sched_setaffinity(0, sizeof only, &only), 0);
+    process_use_one_cpu();
     stream(BOBBIN_FIFO, soak_size(100000000, LAPS));
 }

@@ -59,6 +59,19 @@ bool match_arg(void *arg, const bobbin_task *task)
     return task->arg == arg;
 }
 
+bool match_every_task(void *unused, const bobbin_task *task)
+{
+    (void)unused, (void)task;
+    return true;
+}
+
+int task_resubmit_until_open(void *door)
+{
+    if (!gate_is_open(door))
+        EXPECT_OK(bobbin_execute(bobbin_current_pool(), task_resubmit_until_open, door));
+    return 0;
+}
+
 int task_cancel_future(void *future)
 {
     return (int)bobbin_future_cancel(future);

@@ -24,13 +24,16 @@ bobbin_pool *pool_of(bobbin_config config);
 /* Drains the pool, checks that its counters add up, and destroys it. */
 void pool_finish(bobbin_pool *pool);
 
-/* For bobbin_remove_if: picks the task whose `arg` is the context. */
+/* For bobbin_remove_if. The first picks the task whose `arg` is the context. */
 bool match_arg(void *arg, const bobbin_task *task);
+bool match_every_task(void *unused, const bobbin_task *task);
 
 int task_nothing(void *unused);
 int task_raise_latch(void *counter);
 int task_pass_gate(void *door);
 int task_exit_thread(void *unused);
+/* Keeps submitting itself to its pool until the gate is open. */
+int task_resubmit_until_open(void *door);
 /* These return the status of their call. */
 int task_drain(void *pool);
 int task_cancel_future(void *future);
@@ -44,7 +47,7 @@ void callback_pass_gate(void *door);
 
 enum {
     POLICIES = BOBBIN_POLICY_DISCARD_OLDEST + 1,
-    ORDERS = BOBBIN_PRIORITY + 1,
+    ORDERS = BOBBIN_ANY_ORDER + 1,
     STOPPED_RESULT = 125
 };
 

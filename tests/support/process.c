@@ -5,6 +5,7 @@
 #include <ctype.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
@@ -84,8 +85,7 @@ bool thread_is_asleep(int id)
            thread_state(id) == 'S';
 }
 
-/* How often the thread has given up its CPU to wait. */
-static long thread_sleep_count(int id)
+long thread_sleep_count(int id)
 {
     char text[STATUS_FILE_SIZE];
     const char *count = status_field(id, "\nvoluntary_ctxt_switches:\t", text);
@@ -123,6 +123,16 @@ void threads_expect_quiet(const int *ids, size_t count)
     long sleeps = total_sleeps(ids, count);
     EXPECT_EQ(nanosleep(&(struct timespec){.tv_nsec = BOBBIN_MS(250)}, NULL), 0);
     EXPECT_EQ(total_sleeps(ids, count), sleeps);
+}
+
+void process_use_one_cpu(void)
+{
+    int cpu = sched_getcpu();
+    EXPECT(cpu >= 0);
+    cpu_set_t only;
+    CPU_ZERO(&only);
+    CPU_SET((size_t)cpu, &only);
+    EXPECT_EQ(sched_setaffinity(0, sizeof only, &only), 0);
 }
 
 /* ISO C has no cast from dlsym's result to a function pointer. */
