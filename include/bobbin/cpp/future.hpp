@@ -63,9 +63,7 @@ public:
 
     future &operator=(future &&other) noexcept
     {
-        future taken(std::move(other));
-        std::swap(handle_, taken.handle_);
-        std::swap(promised_, taken.promised_);
+        future(std::move(other)).swap(*this);
         return *this;
     }
 
@@ -94,7 +92,8 @@ public:
     Value get()
     {
         detail::ending ending = await(BOBBIN_FOREVER);
-        future spent(std::move(*this));
+        future spent;
+        swap(spent);
         if (ending.left_exception())
             std::rethrow_exception(spent.result().take_exception());
         if constexpr (!std::is_void_v<Value>)
@@ -158,6 +157,12 @@ private:
             return result.fill(callable);
         }
     };
+
+    void swap(future &other) noexcept
+    {
+        std::swap(handle_, other.handle_);
+        std::swap(promised_, other.promised_);
+    }
 
     detail::ending await(int64_t timeout) const
     {

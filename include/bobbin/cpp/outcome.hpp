@@ -96,6 +96,7 @@ private:
     }
 
     union {
+        // NOLINTNEXTLINE(bugprone-sizeof-expression): the value may well be a pointer
         alignas(stored) unsigned char value[sizeof(stored)];
         alignas(std::exception_ptr) unsigned char exception[sizeof(std::exception_ptr)];
     } room_ = {};
