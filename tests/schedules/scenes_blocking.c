@@ -78,3 +78,30 @@ SCENE(a_pool_of_one_computes_on_one_thread_among_blocks)
         RECONFIGURE(pool, spare_threads, 0);
     bobbin_destroy(pool);
 }
+
+typedef struct {
+    bobbin_pool *pool;
+    gate blocked;
+    bool is_computing;
+} handover;
+
+/* What it submits is queued, for this worker to take, while another thread may be starting. */
+static int block_then_submit(void *arg)
+{
+    handover *both = arg;
+    bobbin_block_begin();
+    gate_open(&both->blocked);
+    bobbin_block_end();
+    return (int)bobbin_execute(both->pool, compute_alone, &both->is_computing);
+}
+
+SCENE(a_thread_that_starts_as_a_block_ends_is_given_no_task)
+{
+    bobbin_config config = bobbin_config_single();
+    config.spare_threads = 1;
+    handover both = {.pool = pool_of(config)};
+    EXPECT_OK(bobbin_execute(both.pool, block_then_submit, &both));
+    gate_pass(&both.blocked);
+    EXPECT_OK(bobbin_execute(both.pool, compute_alone, &both.is_computing));
+    bobbin_destroy(both.pool);
+}

@@ -97,19 +97,46 @@ SCENE(every_ready_stage_gets_a_thread)
     bobbin_destroy(run.pool);
 }
 
+/* The end of the first item makes both the source and the last stage ready. */
+static int meet_behind_first_item(audit *self, unsigned step, unsigned item)
+{
+    if (step == 2 && item == 0)
+        spin_for(BOBBIN_US(200));
+    if ((step == 2 && item == 1) || (step == 0 && item == 2)) {
+        latch_raise(self->context);
+        latch_await(self->context, 2);
+    }
+    return 0;
+}
+
+SCENE(a_thread_that_takes_one_of_two_ready_items_calls_another)
+{
+    audit run = {.shape = "sps",
+                 .items = 3,
+                 .in_flight = 2,
+                 .visit = meet_behind_first_item,
+                 .context = &(latch){0},
+                 .pool = pool_of(bobbin_config_fixed(2))};
+    audit_run_whole(&run);
+    bobbin_destroy(run.pool);
+}
+
 static int await_earlier_items(audit *self, unsigned step, unsigned item)
 {
     if (step == 0 && item == self->items - 1)
         latch_await(&self->finished, item);
     if (step == 1 && scheduler_choose(3) == 0)
-        EXPECT_OK(bobbin_execute(self->pool, task_nothing, NULL));
+        EXPECT_OK(bobbin_execute(self->pool, task_pass_gate, self->context));
     return wander(self, step, item);
 }
 
 SCENE(items_come_out_while_the_source_waits_and_tasks_arrive)
 {
+    gate door = {0};
     audit run = any_pipeline();
     run.visit = await_earlier_items;
+    run.context = &door;
     audit_run_whole(&run);
+    gate_open(&door);
     bobbin_destroy(run.pool);
 }
