@@ -14,7 +14,10 @@ void thread_introduce(const bobbin_pool *pool, const char *suffix, bool is_timer
 void thread_depart_and_unlock(bobbin_pool *pool, void *memory)
 {
     os_thread predecessor;
-    bool has_predecessor = roster_leave_unjoined(&pool->roster, &predecessor);
+    /* The shared pool has no owner to join its last thread, which a sanitizer would call a leak. */
+    if (pool->is_shared)
+        os_thread_detach(os_thread_self());
+    bool has_predecessor = !pool->is_shared && roster_leave_unjoined(&pool->roster, &predecessor);
     this_thread()->worker = NULL;
     this_thread()->departed_from = pool;
     settle_and_unlock(pool);

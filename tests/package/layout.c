@@ -52,6 +52,7 @@ TEST(task_keeps_its_layout)
     AT(bobbin_task, period, 72);
     AT(bobbin_task, repeat, 80);
     AT(bobbin_task, timeout, 88);
+    AT(bobbin_task, blocks, 96);
     AT(bobbin_task, after, 104);
     AT(bobbin_task, after_count, 112);
     AT(bobbin_task, after_mode, 100);
