@@ -122,7 +122,7 @@ static void saturate(bobbin_pool *pool)
     }
 }
 
-TEST_EACH(every_policy_and_order_as_threads_come_and_go, 5 * 3)
+TEST_EACH(every_policy_and_order_as_threads_come_and_go, 5 * 4)
 {
     bobbin_config config = {.core_threads = 1, .max_threads = THREADS, .queue_capacity = 4};
     config.policy = (bobbin_policy)(variant % 5);
@@ -203,6 +203,26 @@ POOL_TEST(a_serial_queue_in_place_of_a_lock)
     bobbin_group_destroy(task.group);
 }
 
+static void wait_for_plain_members(bobbin_pool *pool)
+{
+    bobbin_group *group = group_of(pool, (bobbin_group_config){0});
+    parcel items[BATCH] = {0};
+    for (size_t i = 0; i < BATCH; i++)
+        EXPECT_OK(bobbin_submit(pool, &(bobbin_task){.run = step, .arg = &items[i], .group = group},
+                                NULL));
+    EXPECT_OK(bobbin_group_wait(group, BOBBIN_FOREVER, NULL));
+    for (size_t i = 0; i < BATCH; i++)
+        EXPECT_EQ(items[i].steps, 1);
+    bobbin_group_destroy(group);
+}
+
+TEST_EACH(members_that_have_no_future, 2)
+{
+    bobbin_config config = bobbin_config_fixed(THREADS);
+    config.order = variant == 0 ? BOBBIN_FIFO : BOBBIN_ANY_ORDER;
+    repeat(wait_for_plain_members, config);
+}
+
 POOL_TEST(collecting_in_an_event_loop)
 {
     bobbin_group *group = group_of(pool, (bobbin_group_config){.collect = BOBBIN_COLLECT_IN_ORDER});
@@ -221,6 +241,39 @@ POOL_TEST(collecting_in_an_event_loop)
         bobbin_future_release(ended);
     }
     bobbin_group_destroy(group);
+}
+
+static int begin_item(void *counts, void *item)
+{
+    return ((parcel *)counts)->steps++ == BATCH ? BOBBIN_PIPELINE_END : step(item);
+}
+
+static int step_item(void *counts, void *item)
+{
+    (void)counts;
+    pause_polling();
+    return step(item);
+}
+
+static int end_item(void *counts, void *item)
+{
+    ((parcel *)counts)[1].steps += ((parcel *)item)->steps;
+    return 0;
+}
+
+TEST(serial_and_parallel_stages)
+{
+    bobbin_pool *pool = started_pool(bobbin_config_fixed(THREADS));
+    parcel counts[2] = {0};
+    const bobbin_stage stages[] = {
+        {.run = begin_item}, {.run = step_item, .parallel = true}, {.run = end_item}};
+    const bobbin_pipeline pipeline = {.stages = stages,
+                                      .stage_count = COUNT_OF(stages),
+                                      .arg = counts,
+                                      .item_size = sizeof(parcel)};
+    EXPECT_OK(bobbin_pipeline_run(pool, &pipeline, NULL));
+    EXPECT_EQ(counts[1].steps, 2 * BATCH);
+    bobbin_destroy(pool);
 }
 
 static int wait_for_children(void *arg)
