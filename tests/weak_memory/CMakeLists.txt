@@ -49,9 +49,10 @@ target_link_libraries(weak_memory_os PUBLIC bobbin_checked PRIVATE test_support 
 target_link_options(weak_memory_os INTERFACE LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
 
 bobbin_test(weak_memory
-    SOURCES models/primitives.c models/process.c models/heap.c models/queue.c models/deque.c
-            models/team.c models/futures.c models/idle.c models/room.c models/groups.c
-            models/waits.c models/parallel.c models/pipeline.c models/observers.c
+    SOURCES models/primitives.c models/process.c models/heap.c models/queue.c models/pins.c
+            models/deque.c models/team.c models/futures.c models/idle.c models/room.c
+            models/groups.c models/waits.c models/graph.c models/parallel.c models/pipeline.c
+            models/observers.c
     LIBRARY weak_memory_os
 )
 # Apart, so that they take no credit for catching a mutant.

@@ -2,6 +2,7 @@
 #include "models/model.h"
 #include "support/setting.h"
 
+#include <assert.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -14,6 +15,14 @@ enum {
 static int64_t now = BOBBIN_MS(1), stopwatch = BOBBIN_MS(1);
 static bool heavy_fence_forbidden, heavy_fence_refused;
 static unsigned generation;
+
+/* In place of glibc's, so that a failed assertion shows the steps that led to it. */
+void __assert_fail(const char *condition, const char *file, unsigned line, const char *function)
+{
+    (void)function;
+    checker_fail(condition, (struct site){file, line});
+    abort();
+}
 
 void *os_allocate(size_t size)
 {

@@ -66,15 +66,21 @@ static int run_until_cancelled(void *subject)
 MODEL(cancelled_task_sees_what_its_canceller_did, 500)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
+    bobbin_group *group;
+    CHECK(bobbin_group_create(&group, pool, NULL) == BOBBIN_OK);
     struct errand errand = {0};
     bobbin_future *future =
-        submitted(pool, (bobbin_task){.run = run_until_cancelled, .arg = &errand});
+        submitted(pool, (bobbin_task){.run = run_until_cancelled, .arg = &errand, .group = group});
     gate_pass(&errand.started);
     errand.reason_to_stop = 1;
-    if (either())
+    unsigned way = checker_choose(3);
+    if (way == 0)
         bobbin_future_cancel(future);
+    else if (way == 1)
+        bobbin_group_cancel(group);
     else
         bobbin_shutdown_now(pool, NULL, NULL);
+    bobbin_group_destroy(group);
     outcome_of(future);
     bobbin_destroy(pool);
 }

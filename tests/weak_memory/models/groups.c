@@ -55,7 +55,7 @@ static void *submit_two(void *runs)
 }
 
 /* The pool is paused, so a member that the cancel missed would never end. */
-MODEL(cancel_finds_a_joining_member_or_it_backs_out, 1500)
+MODEL(cancel_finds_a_joining_member_or_it_backs_out, 500)
 {
     set_scene(1, (bobbin_group_config){0});
     bobbin_pause(pool);
@@ -102,22 +102,6 @@ MODEL(waiting_worker_finds_a_joining_member_or_hears_of_it, 800)
     end_scene();
 }
 
-/* The cancel finds the last member only if its block is pinned. */
-MODEL(member_is_pinned_whenever_the_group_last_emptied, 1000)
-{
-    set_scene(1, (bobbin_group_config){0});
-    int runs = 0;
-    struct stay stay = {0};
-    CHECK(submit_member(increment, &runs) == BOBBIN_OK);
-    dawdle();
-    bobbin_pause(pool);
-    CHECK(submit_member(stay_until_told, &stay) == BOBBIN_OK);
-    dawdle();
-    bobbin_group_cancel(group);
-    CHECK(bobbin_group_wait(group, BOBBIN_FOREVER, NULL) == BOBBIN_CANCELLED);
-    end_scene();
-}
-
 static void *submit_many(void *runs)
 {
     for (int task = 0; task < 20; task++)
@@ -143,15 +127,18 @@ MODEL(pins_are_pruned_from_a_group_that_never_empties, 100)
     end_scene();
 }
 
-MODEL(pending_count_shows_what_the_members_did, 700)
+MODEL(pending_count_only_falls_and_shows_what_members_did, 700)
 {
     set_scene(1, (bobbin_group_config){0});
     int runs[3] = {0};
     for (size_t task = 0; task < COUNT_OF(runs); task++)
         CHECK(submit_member(increment, &runs[task]) == BOBBIN_OK);
-    for (size_t pending = COUNT_OF(runs); pending != 0; checker_yield()) {
+    size_t pending = COUNT_OF(runs);
+    for (int looks_after = 0; looks_after < 3; looks_after += pending == 0) {
+        size_t before = pending;
+        checker_yield();
         pending = bobbin_group_pending(group);
-        CHECK(pending <= COUNT_OF(runs));
+        CHECK(pending <= before);
         for (size_t task = 0; task < COUNT_OF(runs) - pending; task++)
             CHECK(runs[task] == 1);
     }

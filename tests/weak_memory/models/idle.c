@@ -50,6 +50,37 @@ MODEL(pool_is_not_idle_with_a_task_behind_a_tombstone, 1000)
     bobbin_destroy(pool);
 }
 
+MODEL(resume_reaches_a_worker_that_is_parking, 1500)
+{
+    bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
+    bobbin_pause(pool);
+    bobbin_future *future = submitted(pool, (bobbin_task){.run = increment, .arg = &(int){0}});
+    dawdle();
+    bobbin_resume(pool);
+    CHECK(outcome_of(future) == BOBBIN_OK);
+    bobbin_destroy(pool);
+}
+
+static int block_at_gate(void *gate)
+{
+    bobbin_block_begin();
+    return pass_gate(gate);
+}
+
+MODEL(task_behind_a_blocked_worker_gets_a_spare, 600)
+{
+    bobbin_config config = in_any_of_the_orders(bobbin_config_fixed(1));
+    config.spare_threads = 1;
+    bobbin_pool *pool = warm_pool(config);
+    os_word gate = 0;
+    bobbin_future *blocked = submitted(pool, (bobbin_task){.run = block_at_gate, .arg = &gate});
+    dawdle();
+    CHECK(bobbin_execute(pool, open_gate, &gate) == BOBBIN_OK);
+    CHECK(outcome_of(blocked) == BOBBIN_OK);
+    CHECK(bobbin_invoke(pool, increment, &(int){0}, NULL) == BOBBIN_OK);
+    bobbin_destroy(pool);
+}
+
 MODEL(idle_waiter_hears_of_the_last_worker, 1000)
 {
     bobbin_pool *pool = warm_pool(in_any_of_the_orders(bobbin_config_fixed(1 + either())));

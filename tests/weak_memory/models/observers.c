@@ -1,5 +1,7 @@
 /* What is read from workers without stopping them. */
 #include "model.h"
+#include "probe/names.h"
+#include "task/counters.h"
 
 #include <bobbin/observe.h>
 #include <string.h>
@@ -74,19 +76,38 @@ MODEL(timing_is_switched_and_read_while_a_worker_runs, 100)
     bobbin_destroy(pool);
 }
 
-static void *submit_named(void *pool)
+static void *intern_a_name(void *names)
 {
-    CHECK(bobbin_submit(pool, &(bobbin_task){.run = fail, .name = "fail"}, NULL) == BOBBIN_OK);
+    CHECK(*names_intern(names, "name") == 'n');
     return NULL;
 }
 
-MODEL(name_that_one_submitter_keeps_is_found_by_another, 50)
+MODEL(name_that_one_thread_keeps_is_found_by_another, 200)
 {
-    bobbin_pool *pool = measured_pool();
-    os_thread other = model_start(submit_named, pool);
-    submit_named(pool);
+    struct names *names = os_allocate_lines(sizeof *names);
+    os_thread other = model_start(intern_a_name, names);
+    intern_a_name(names);
     os_thread_join(other);
-    bobbin_destroy(pool);
+    names_free(names);
+    os_free(names);
+}
+
+static void *accept_and_complete(void *counters)
+{
+    struct caller caller = {.counters = counters, .shares_counters = either()};
+    count_one(caller, COUNT_ACCEPTED);
+    count_one(caller, COUNT_COMPLETED);
+    return NULL;
+}
+
+MODEL(reader_finds_no_more_ended_than_accepted, 500)
+{
+    struct counters counters = {0};
+    os_thread other = model_start(accept_and_complete, &counters);
+    checker_yield();
+    uint64_t completed = counters_read(&counters, COUNT_COMPLETED);
+    CHECK(completed <= counters_read(&counters, COUNT_ACCEPTED));
+    os_thread_join(other);
 }
 
 static int take_a_second(void *unused)

@@ -120,3 +120,54 @@ MODEL(joiner_finds_work_below_its_latch_or_hears_of_it, 1000)
 {
     check_in_either_mode(lose_a_fork_and_join_it, NULL, 0);
 }
+
+static int meet_the_other_ranges(void *subject, size_t begin, size_t end, unsigned slot)
+{
+    os_word *gates = subject;
+    CHECK(end == begin + 1 && slot < 3);
+    gate_open(&gates[begin]);
+    for (int range = 0; range < 3; range++)
+        gate_pass(&gates[range]);
+    return 0;
+}
+
+MODEL(first_helper_of_a_loop_that_blocks_calls_the_next, 500)
+{
+    bobbin_pool *pool = warm_pool(bobbin_config_fixed(3));
+    os_word gates[3] = {0};
+    CHECK(bobbin_for(pool, 0, 3, 1, meet_the_other_ranges, gates) == 0);
+    bobbin_destroy(pool);
+}
+
+struct loop_and_task {
+    bobbin_pool *pool;
+    os_word helper_has_begun, task_has_run;
+};
+
+static int helper_waits_for_task(void *subject, size_t begin, size_t end, unsigned slot)
+{
+    struct loop_and_task *both = subject;
+    CHECK(end == begin + 1);
+    if (slot == 0)
+        return pass_gate(&both->helper_has_begun);
+    gate_open(&both->helper_has_begun);
+    return pass_gate(&both->task_has_run);
+}
+
+static void *lead_loop(void *both)
+{
+    CHECK(bobbin_for(((struct loop_and_task *)both)->pool, 0, 2, 1, helper_waits_for_task, both) ==
+          0);
+    return NULL;
+}
+
+MODEL(no_task_is_stranded_by_a_searcher_that_joins_a_loop, 1000)
+{
+    struct loop_and_task both = {.pool = warm_pool(bobbin_config_fixed(2))};
+    os_thread leader = model_start(lead_loop, &both);
+    dawdle();
+    dawdle();
+    CHECK(bobbin_execute(both.pool, open_gate, &both.task_has_run) == BOBBIN_OK);
+    os_thread_join(leader);
+    bobbin_destroy(both.pool);
+}

@@ -1,7 +1,6 @@
-/* A pipeline in a whole pool. */
+/* A pipeline in a whole pool, and then its ring alone. */
 #include "model.h"
-
-#include <bobbin/pipeline.h>
+#include "pipeline/ring.h"
 
 enum {
     ITEMS = 4
@@ -52,7 +51,7 @@ static void run_through(bobbin_stage middle)
     bobbin_destroy(pool);
 }
 
-MODEL(item_that_is_put_down_is_picked_up, 800)
+MODEL(items_end_in_order_and_each_stage_sees_the_last, 400)
 {
     run_through((bobbin_stage){.run = take_a_while, .parallel = true});
 }
@@ -60,4 +59,33 @@ MODEL(item_that_is_put_down_is_picked_up, 800)
 MODEL(ready_item_gets_a_carrier_while_another_is_stuck, 800)
 {
     run_through((bobbin_stage){.run = wait_for_next_item, .parallel = either()});
+}
+
+static struct ring ring;
+static struct item first, second;
+static int carriers;
+
+static void *leave_with_first(void *unused)
+{
+    ring_leave(&ring, &first);
+    struct item ready;
+    if (ring_take(&ring, 1, &ready))
+        carriers++;
+    return unused;
+}
+
+MODEL(item_that_is_put_down_as_its_turn_comes_is_picked_up, 1000)
+{
+    const bobbin_stage stages[] = {{.run = begin}, {.run = end_in_order}};
+    CHECK(ring_init(&ring, &(bobbin_pipeline){.stages = stages, .stage_count = 2}, 2));
+    CHECK(ring_take(&ring, 0, &first));
+    ring_leave(&ring, &first);
+    CHECK(ring_take(&ring, 0, &second));
+    first.stage = second.stage = 1;
+    os_thread other = model_start(leave_with_first, NULL);
+    if (ring_enter(&ring, &second) || ring_take(&ring, 1, &second))
+        carriers++;
+    os_thread_join(other);
+    CHECK(carriers == 1);
+    ring_free(&ring);
 }

@@ -87,7 +87,7 @@ static void stream_through(bobbin_order order)
     os_thread second = model_start(take_at_own_stripe, NULL);
     for (int task = 0; task < 12; task++) {
         scene.takes[task] = 0;
-        while (!push(1 + either(), PASS_NONE, (struct entry){.arg = &scene.takes[task]}))
+        while (!push(checker_choose(STRIPES), PASS_NONE, (struct entry){.arg = &scene.takes[task]}))
             checker_yield();
     }
     os_thread_join(first);

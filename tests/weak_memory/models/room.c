@@ -129,6 +129,33 @@ MODEL(submitter_learns_of_the_place_that_a_take_leaves, 1200)
     bobbin_destroy(pool);
 }
 
+static int take_a_while(void *unused)
+{
+    (void)unused;
+    for (int spell = 0; spell < 4; spell++)
+        dawdle();
+    return 0;
+}
+
+/* The same, where the head is open already, and so the take comes to no lock. */
+MODEL(submitter_learns_of_the_place_that_a_ticket_leaves, 1000)
+{
+    bobbin_config config = bobbin_config_fixed(1);
+    config.queue_capacity = 2;
+    config.policy = BOBBIN_POLICY_ABORT;
+    bobbin_pool *pool = pool_from(config);
+    os_word gate = 0;
+    bobbin_pause(pool);
+    CHECK(bobbin_execute(pool, take_a_while, NULL) == BOBBIN_OK);
+    CHECK(bobbin_execute(pool, pass_gate, &gate) == BOBBIN_OK);
+    bobbin_resume(pool);
+    /* Refusals follow the last count for as long as its mark stands. */
+    for (int accepted = 0; accepted < 2; checker_yield())
+        accepted += bobbin_execute(pool, take_a_while, NULL) == BOBBIN_OK;
+    gate_open(&gate);
+    bobbin_destroy(pool);
+}
+
 /* With no queue, only the worker's becoming free can. */
 MODEL(submitter_learns_of_a_worker_that_becomes_free, 1200)
 {

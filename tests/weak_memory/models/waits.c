@@ -1,4 +1,5 @@
-/* Waits that would deadlock but for orphans (engine/end.h) and the graph of engine/cycle.h. */
+/* Waits that would deadlock but for orphans (engine/end.h) and the searches of engine/cycle.h. */
+#include "engine/stall.h"
 #include "model.h"
 
 static bobbin_future *blocker, *orphan;
@@ -69,17 +70,13 @@ static int submit_to_the_other(void *subject)
     return bobbin_execute(side->other->pool, increment, &side->other->runs) != BOBBIN_OK;
 }
 
-MODEL(one_of_two_pools_that_block_on_each_other_finds_the_cycle, 400)
+static void have_two_pools_meet(bobbin_config config, bobbin_fn *run)
 {
-    bobbin_config config = bobbin_config_fixed(1);
-    config.queue_capacity = 0;
-    config.policy = BOBBIN_POLICY_BLOCK;
     struct side sides[2] = {{pool_from(config), &sides[1], 0, 0},
                             {pool_from(config), &sides[0], 0, 0}};
     bobbin_future *futures[2];
     for (int side = 0; side < 2; side++)
-        futures[side] = submitted(sides[side].pool,
-                                  (bobbin_task){.run = submit_to_the_other, .arg = &sides[side]});
+        futures[side] = submitted(sides[side].pool, (bobbin_task){.run = run, .arg = &sides[side]});
     CHECK(outcome_of(futures[0]) == BOBBIN_OK && outcome_of(futures[1]) == BOBBIN_OK);
     for (int side = 0; side < 2; side++) {
         bobbin_destroy(sides[side].pool);
@@ -87,25 +84,45 @@ MODEL(one_of_two_pools_that_block_on_each_other_finds_the_cycle, 400)
     }
 }
 
-static int wait_for_a_pool(void *pool)
+MODEL(one_of_two_pools_that_block_on_each_other_finds_the_cycle, 400)
 {
-    return bobbin_wait_idle(pool, BOBBIN_FOREVER) != BOBBIN_OK;
+    bobbin_config config = bobbin_config_fixed(1);
+    config.queue_capacity = 0;
+    config.policy = BOBBIN_POLICY_BLOCK;
+    have_two_pools_meet(config, submit_to_the_other);
 }
 
-static void *use_the_graph(void *unused)
+static int invoke_on_the_other(void *subject)
 {
-    bobbin_pool *idle = pool_from(bobbin_config_fixed(1));
-    bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
-    CHECK(bobbin_invoke(pool, wait_for_a_pool, idle, NULL) == BOBBIN_OK);
-    bobbin_destroy(pool);
-    bobbin_destroy(idle);
+    struct side *side = subject;
+    gate_open(&side->has_begun);
+    gate_pass(&side->other->has_begun);
+    return bobbin_invoke(side->other->pool, increment, &side->other->runs, NULL) != BOBBIN_OK;
+}
+
+MODEL(one_of_two_pools_that_wait_for_each_other_runs_the_task, 500)
+{
+    have_two_pools_meet(bobbin_config_fixed(1), invoke_on_the_other);
+}
+
+static void *stall_for_a_moment(void *unused)
+{
+    stalls_prepare();
+    bobbin_pool *pool = os_allocate_lines(sizeof *pool);
+    struct frame frame;
+    struct stall stall = {.pool = pool};
+    frame_push(&frame, pool, (struct caller){0});
+    stall_begin(&stall);
+    stall_end(&stall);
+    frame_pop(&frame);
+    os_free(pool);
     return unused;
 }
 
-MODEL(forked_child_resets_the_graph_before_any_thread_uses_it, 300)
+MODEL(forked_child_resets_the_stalls_before_any_thread_uses_them, 1000)
 {
     model_become_forked_child();
-    os_thread other = model_start(use_the_graph, NULL);
-    use_the_graph(NULL);
+    os_thread other = model_start(stall_for_a_moment, NULL);
+    stall_for_a_moment(NULL);
     os_thread_join(other);
 }
