@@ -154,6 +154,8 @@ static bool queue_remove_header(struct queue *queue, bobbin_future *header)
         return false;
     if (header->lane == LANE_OF_SPILL)
         return spill_filter(queue, is_that_header, header) != 0;
+    /* The header shows as queued a moment before the commit, which would undo a claim. */
+    entry_await(entry, queue->is_sorted ? ENTRY_LAP : block_of(entry)->lap);
     if (queue->is_sorted)
         return queue_remove_node(queue, CONTAINER_OF(entry, struct node, entry));
     if (!lane_claim(entry))
