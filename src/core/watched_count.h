@@ -45,13 +45,14 @@ static inline unsigned count_read(struct watched_count *count)
     return load_acquire(&count->word) / COUNT_ONE;
 }
 
-/* With the lock. */
+/* With the lock. Setting the mark pairs with the release in count_try_to_leave too, so that the
+ * watcher sees all that was done by those who have left, even before it reads the count. */
 static inline void count_watch(struct watched_count *count, bool watched)
 {
     if (watched == (load_relaxed(&count->word) & COUNT_IS_WATCHED))
         return;
     if (watched)
-        or_relaxed(&count->word, COUNT_IS_WATCHED);
+        or_acquire(&count->word, COUNT_IS_WATCHED);
     else
         and_relaxed(&count->word, ~(unsigned)COUNT_IS_WATCHED);
 }

@@ -25,8 +25,7 @@
 /* These return the old value. */
 #define exchange_relaxed(object, value) \
     atomic_exchange_explicit(object, value, memory_order_relaxed)
-#define exchange_acquire(object, value) \
-    ACQUIRING(object, atomic_exchange_explicit(object, value, memory_order_acquire))
+#define exchange_acquire(object, value) UPDATE_ACQUIRE(atomic_exchange_explicit, object, value)
 #define exchange_release(object, value) UPDATE_RELEASE(atomic_exchange_explicit, object, value)
 #define exchange_seq_cst(object, value) UPDATE_SEQ_CST(atomic_exchange_explicit, object, value)
 #define add_relaxed(object, value) atomic_fetch_add_explicit(object, value, memory_order_relaxed)
@@ -39,9 +38,11 @@
 #define sub_seq_cst(object, value) UPDATE_SEQ_CST(atomic_fetch_sub_explicit, object, value)
 #define and_relaxed(object, value) atomic_fetch_and_explicit(object, value, memory_order_relaxed)
 #define or_relaxed(object, value) atomic_fetch_or_explicit(object, value, memory_order_relaxed)
+#define or_acquire(object, value) UPDATE_ACQUIRE(atomic_fetch_or_explicit, object, value)
 #define or_release(object, value) UPDATE_RELEASE(atomic_fetch_or_explicit, object, value)
-#define or_acq_rel(object, value) UPDATE_ACQ_REL(atomic_fetch_or_explicit, object, value)
 
+#define UPDATE_ACQUIRE(update, object, value) \
+    ACQUIRING(object, update(object, value, memory_order_acquire))
 #define UPDATE_RELEASE(update, object, value) \
     RELEASING(object, update(object, value, memory_order_release))
 #define UPDATE_ACQ_REL(update, object, value) \
