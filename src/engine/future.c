@@ -103,13 +103,16 @@ static bobbin_status await_sources(bobbin_future *header, bobbin_pool *pool)
     }
     if (status != BOBBIN_WRONG_PROCESS)
         wait_unprepare(&wait);
+    /* Its move signals nobody, and the caller may be the only one who could run it. */
+    if (status == BOBBIN_BUSY && !(header->parts & IS_PROMISE))
+        header_await_move(header);
     return status;
 }
 
 bobbin_status future_await(bobbin_future *header, int64_t timeout)
 {
     bobbin_status status = BOBBIN_BUSY;
-    if (UNLIKELY(header_place(header) == PLACE_WAITING) && timeout == BOBBIN_FOREVER &&
+    if (UNLIKELY(header_place(header) <= PLACE_DECIDED) && timeout == BOBBIN_FOREVER &&
         this_thread()->frame && pool_behind(header))
         status = await_sources(header, pool_behind(header));
     if (status == BOBBIN_BUSY)
