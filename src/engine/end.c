@@ -174,7 +174,7 @@ static OUT_OF_LINE void end_plain_members(bobbin_group *group, size_t count, bob
 
 static void end_answered(struct group_result *answered);
 
-/* The releases pair with the acquires in group_count_pending. */
+/* The releases pair with the acquires in owed_by: a count that finds nothing owed finds it paid. */
 OUT_OF_LINE void worker_pay_group(struct worker *worker)
 {
     bobbin_group *group = load_relaxed(&worker->owed_to);
@@ -184,7 +184,7 @@ OUT_OF_LINE void worker_pay_group(struct worker *worker)
     end_plain_members(group, count, BOBBIN_OK, 0, &effects);
     assert(!(effects.flags & ~(unsigned)EFFECT_ANSWERS) && !effects.dropped.first &&
            !effects.unowned.first);
-    store_relaxed(&worker->owed_to, NULL);
+    store_release(&worker->owed_to, NULL);
     store_release(&worker->owed, 0);
     end_answered(effects.answered);
 }
@@ -198,7 +198,8 @@ ALWAYS_INLINE void end_bare_task(struct frame *frame, bobbin_status status, int 
     frame->group = NULL;
     struct worker *worker = worker_between_tasks(frame);
     if (LIKELY(worker && status == BOBBIN_OK)) {
-        store_relaxed(&worker->owed_to, group);
+        /* For owed_by, as above, and so that a count sees what the member did. */
+        store_release(&worker->owed_to, group);
         store_release(&worker->owed, load_relaxed(&worker->owed) + 1);
         return;
     }

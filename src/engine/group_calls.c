@@ -271,12 +271,12 @@ void group_call_close(bobbin_group *group, bool waits)
     call_finally(close_steps, group_call_end, &call);
 }
 
-/* With the pool's lock. The acquire pairs with the releases in end.c. */
+/* With the pool's lock. The acquires pair with the releases in end.c. */
 static size_t owed_by(struct worker *worker, const bobbin_group *group)
 {
     for (unsigned turns = 0;; spin_or_nap(&turns)) {
         unsigned owed = load_acquire(&worker->owed);
-        if (load_relaxed(&worker->owed_to) != group)
+        if (load_acquire(&worker->owed_to) != group)
             return 0;
         if (owed != OWED_IS_BEING_PAID && owed == load_relaxed(&worker->owed))
             return owed;

@@ -2,12 +2,12 @@
 
 #include "engine/stack.h"
 
-/* The releases pair with the acquires in pool_state and frame_is_cancelled. */
+/* The release pairs with the acquire in frame_is_cancelled. */
 static void lifecycle_advance(bobbin_pool *pool, bobbin_state state)
 {
     assert(lock_is_held(&pool->lock));
     if (pool_state(pool) < state)
-        store_release(&pool->lifecycle.state, (uint8_t)state);
+        store_relaxed(&pool->lifecycle.state, (uint8_t)state);
     if (state == BOBBIN_STATE_STOP)
         store_release(&pool->lifecycle.was_stopped, true);
 }

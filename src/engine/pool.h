@@ -152,7 +152,7 @@ static ALWAYS_INLINE bool future_is_usable(bobbin_future *future)
 
 static ALWAYS_INLINE bobbin_state pool_state(bobbin_pool *pool)
 {
-    return (bobbin_state)load_acquire(&pool->lifecycle.state);
+    return (bobbin_state)load_relaxed(&pool->lifecycle.state);
 }
 
 static inline bool pool_may_spin(const bobbin_pool *pool)

@@ -51,11 +51,13 @@ void settle_watchers(bobbin_pool *pool)
 {
     struct lifecycle *lifecycle = &pool->lifecycle;
     bool watches_idle = lifecycle->idle_waiters != 0;
-    /* Sequentially consistent: a worker counts as idle, and then looks at this. */
+    /* The idle workers' lock orders it: pool_is_idle takes that next, and a worker parks under it
+     * and then looks at this. */
     if (watches_idle != load_relaxed(&lifecycle->watches_idle))
-        store_seq_cst(&lifecycle->watches_idle, watches_idle);
+        store_relaxed(&lifecycle->watches_idle, watches_idle);
     bool waits_for_last_task = pool_waits_for_last_task(pool);
-    /* A worker parks, under the idle workers' lock, and then looks at this again. */
+    /* Sequentially consistent: a worker parks and then looks at this, and wake_workers then looks
+     * for those that have parked. */
     int64_t idle_timeout = waits_for_last_task ? 0 : pool_idle_timeout(pool);
     if (idle_timeout != load_relaxed(&lifecycle->idle_timeout))
         store_seq_cst(&lifecycle->idle_timeout, idle_timeout);

@@ -98,11 +98,13 @@ struct bobbin_group {
     ATOMIC(unsigned) running;
 };
 
+/* Pairs with group_set_flag: a member sees what was done before its group was cancelled. */
 static ALWAYS_INLINE bool group_has_flag(bobbin_group *group, enum group_flag flag)
 {
-    return load_seq_cst(&group->flags) & flag;
+    return load_acquire(&group->flags) & flag;
 }
 
+/* Sequentially consistent for plain_unpin_all. */
 static inline size_t group_unended(bobbin_group *group)
 {
     return load_seq_cst(&group->unended);

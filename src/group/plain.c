@@ -54,7 +54,8 @@ static void plain_gather_pins(bobbin_group *group)
     assert(lock_is_held(&group->lock));
     if (!load_seq_cst(&group->new_pins))
         return;
-    struct pin *newest = exchange_seq_cst(&group->new_pins, NULL);
+    /* Pairs with the swap in plain_pin. */
+    struct pin *newest = exchange_acquire(&group->new_pins, NULL);
     struct pin *oldest = NULL;
     for (struct pin *pin = newest, *older; pin; pin = older) {
         older = pin->next;

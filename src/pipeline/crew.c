@@ -72,7 +72,8 @@ static void crew_wake_leader(struct crew *crew)
 
 static bool crew_is_short(struct crew *crew)
 {
-    return load_seq_cst(&crew->needs_call) && ring_has_ready(crew->ring);
+    assert(lock_is_held(&crew->lock));
+    return load_relaxed(&crew->needs_call) && ring_has_ready(crew->ring);
 }
 
 static void crew_invite_and_unlock(struct crew *crew)

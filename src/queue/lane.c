@@ -6,10 +6,10 @@ enum {
     MOST_SPARES = 16
 };
 
-/* The loads of windows are sequentially consistent for workers/idle.h. */
+/* The loads of the two ends are sequentially consistent for workers/idle.h. */
 ALWAYS_INLINE bool lane_has_unopened(struct lane *lane)
 {
-    window unopened = load_seq_cst(&lane->unopened);
+    window unopened = load_relaxed(&lane->unopened);
     return unopened != window_prefix(load_seq_cst(&lane->tail), 0);
 }
 
@@ -120,7 +120,7 @@ static void lane_append(struct lane *lane, struct block *block)
     *(before ? &before->next : &lane->first) = block;
     lane->last = block;
     bump_owned(&lane->blocks_begun, 1);
-    store_release(&lane->tail, window_of(block, 0, 0));
+    store_relaxed(&lane->tail, window_of(block, 0, 0));
     if (before)
         lane_compact(before);
     else
@@ -325,7 +325,7 @@ static unsigned lane_abandon_last(struct lane *lane)
     unsigned reserved = block_reserved(block);
     for (unsigned index = reserved; index < BLOCK_ENTRIES; index++)
         store_relaxed(&block->entries[index].state, (uint8_t)(block->lap | ENTRY_CLAIMED));
-    store_release(&lane->tail, window_of(block, BLOCK_ENTRIES, BLOCK_ENTRIES));
+    store_relaxed(&lane->tail, window_of(block, BLOCK_ENTRIES, BLOCK_ENTRIES));
     store_relaxed(&lane->unopened, window_of(block, BLOCK_ENTRIES, BLOCK_ENTRIES));
     lane_pass_first(lane);
     return BLOCK_ENTRIES - reserved;

@@ -195,8 +195,9 @@ static bool queue_steal(struct queue *queue, struct taker *taker, unsigned index
     bool is_empty = !window_is_open(load_relaxed(&own->head)) &&
                     !window_is_open(load_relaxed(&own->closed_head));
     window stolen = is_empty ? lane_split_head(victim) : 0;
+    /* Pairs with the acquire in window_draw. For workers/idle.h, the thief's own draw is next. */
     if (window_is_open(stolen))
-        store_seq_cst(&own->head, stolen);
+        store_release(&own->head, stolen);
     taker->has_backlog = window_length(stolen) >= MOST_STOLEN / 2;
     lock_release(&own->lock);
     for (window entry = stolen; window_is_open(entry); entry += 2)

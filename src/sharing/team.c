@@ -197,7 +197,7 @@ void team_ask_for_worker(struct team *team)
 unsigned team_attach(struct team *team)
 {
     store_relaxed(&team->wants_worker, false);
-    return add_seq_cst(&team->attached, 1);
+    return add_relaxed(&team->attached, 1);
 }
 
 void team_want(struct team *team, unsigned wanted)

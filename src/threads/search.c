@@ -85,7 +85,7 @@ static void begin_search(struct worker *worker)
     }
     idle_start_searching(&pool->idle, worker, ACTIVITY_SEARCHING);
     room_note_change(pool);
-    if (UNLIKELY(load_seq_cst(&pool->lifecycle.watches_idle)) && pool_seems_idle(pool))
+    if (UNLIKELY(load_relaxed(&pool->lifecycle.watches_idle)) && pool_seems_idle(pool))
         tell_idle_waiters(pool);
 }
 
@@ -187,7 +187,7 @@ static bool park(struct worker *worker)
     bobbin_pool *pool = worker->pool;
     taker_let_go(&worker->taker);
     worker->last_shared = SHARED_NOTHING;
-    int64_t timeout = load_seq_cst(&pool->lifecycle.idle_timeout);
+    int64_t timeout = load_relaxed(&pool->lifecycle.idle_timeout);
     worker->parked_until = time_after(worker->idle_since, timeout);
     bool asks = timeout == 0 || deadline_passed(worker->parked_until);
     if (asks) {
@@ -201,7 +201,7 @@ static bool park(struct worker *worker)
         pool_unlock(pool);
     bool is_last = idle_parked(&pool->idle) >= roster_threads(&pool->roster);
     /* pool_seems_idle can miss a worker that is being woken, so the last one makes sure. */
-    if (is_last && load_seq_cst(&pool->lifecycle.watches_idle))
+    if (is_last && load_relaxed(&pool->lifecycle.watches_idle))
         tell_idle_waiters(pool);
 
     if (!pool_has_work(pool) && (asks || timeout == load_seq_cst(&pool->lifecycle.idle_timeout))) {

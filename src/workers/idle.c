@@ -137,7 +137,7 @@ void idle_start_searching(struct idle *idle, struct worker *worker, enum activit
     if (before == ACTIVITY_FREE) {
         show_still_listed(worker, ACTIVITY_CHANGING);
         add_seq_cst(&idle->searching, 1);
-        store_seq_cst(&worker->activity, activity | ACTIVITY_IS_LISTED);
+        show_still_listed(worker, activity);
     } else if (before != activity) {
         /* An addition, to leave the bit as it is. */
         add_seq_cst(&worker->activity, (unsigned)activity - (unsigned)before);
