@@ -127,21 +127,29 @@ MODEL(pins_are_pruned_from_a_group_that_never_empties, 100)
     end_scene();
 }
 
-MODEL(pending_count_only_falls_and_shows_what_members_did, 700)
+/* One member stays, so that the others leave with no lock. */
+MODEL(pending_count_only_falls_and_shows_what_members_did, 1000)
 {
-    set_scene(1, (bobbin_group_config){0});
-    int runs[3] = {0};
-    for (size_t task = 0; task < COUNT_OF(runs); task++)
-        CHECK(submit_member(increment, &runs[task]) == BOBBIN_OK);
-    size_t pending = COUNT_OF(runs);
-    for (int looks_after = 0; looks_after < 3; looks_after += pending == 0) {
-        size_t before = pending;
-        checker_yield();
-        pending = bobbin_group_pending(group);
-        CHECK(pending <= before);
-        for (size_t task = 0; task < COUNT_OF(runs) - pending; task++)
-            CHECK(runs[task] == 1);
+    set_scene(2, (bobbin_group_config){0});
+    bobbin_group *other;
+    CHECK(bobbin_group_create(&other, pool, NULL) == BOBBIN_OK);
+    struct stay stay = {0};
+    CHECK(submit_member(stay_until_told, &stay) == BOBBIN_OK);
+    gate_pass(&stay.has_begun);
+    int runs[2] = {0};
+    bobbin_pause(pool);
+    CHECK(submit_member(increment, &runs[0]) == BOBBIN_OK);
+    if (either())
+        CHECK(bobbin_submit(pool, &(bobbin_task){.run = increment, .arg = &runs[1], .group = other},
+                            NULL) == BOBBIN_OK);
+    bobbin_resume(pool);
+    for (int looks_after = 0; looks_after < 6;) {
+        size_t pending = bobbin_group_pending(group);
+        CHECK(pending == 1 ? runs[0] == 1 : pending == 2 && looks_after == 0);
+        looks_after += pending == 1;
     }
+    gate_open(&stay.may_end);
+    bobbin_group_destroy(other);
     end_scene();
 }
 
