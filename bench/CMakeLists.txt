@@ -24,6 +24,7 @@ add_library(bench_runner OBJECT
     runner/cache_line.c
     runner/cpus.c
     runner/fork_join.c
+    runner/graphs.c
     runner/kernels.c
     runner/latency.c
     runner/loops.c
@@ -69,6 +70,7 @@ add_contender(pthreadpool pthreadpool.c "${PTHREADPOOL_LIBRARY}")
 add_contender(semaphores semaphores.c)
 add_contender(serial serial.c)
 add_contender(tbb tbb.cpp TBB::tbb)
+add_contender(tbb-graph tbb_graph.cpp TBB::tbb)
 add_contender(tbb-group tbb_group.cpp TBB::tbb)
 add_contender(thread-per-task thread_per_task.c)
 

@@ -217,6 +217,7 @@ const struct contender contender = {.start = start,
                                     .call = call,
                                     .spawn = spawn,
                                     .close = close_lane,
+                                    .run_grid = pool_run_grid,
                                     .parallelism = &PARALLELISM,
                                     .groups = &pool_groups,
                                     .timers = &pool_timers};

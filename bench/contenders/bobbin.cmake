@@ -4,6 +4,7 @@ set(bobbin_contender_sources
     bobbin_forks/cutoff.c
     bobbin_forks/join.c
     bobbin_forks/unfork.c
+    bobbin_graph.c
     bobbin_groups.c
     bobbin_pipeline.c
     bobbin_timers.c)

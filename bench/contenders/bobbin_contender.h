@@ -11,6 +11,7 @@ extern const struct groups pool_groups;
 extern const struct timers pool_timers;
 
 void pool_pipeline(struct stages *stages);
+void pool_run_grid(const struct grid *grid);
 
 static inline void check(bobbin_status status)
 {

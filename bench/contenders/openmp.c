@@ -2,6 +2,7 @@
 #include "contender.h"
 
 #include <omp.h>
+#include <stdlib.h>
 
 #define FORK_SCOPE(most) (void)0
 #define FORK(index, run, arg)                                   \
@@ -78,6 +79,26 @@ static double sum(fold_fn *fold, size_t count)
     return total;
 }
 
+/* Dependencies are between addresses. No task writes the first, which stands for none. */
+static void run_grid(const struct grid *grid)
+{
+    require(!grid->is_layered && !grid->on_built, "this contender runs only waves");
+    const size_t columns = grid->columns, count = grid->rows * columns;
+    char *marks = allocate(count + 1, 1);
+#pragma omp parallel
+#pragma omp single
+    for (size_t number = 1; number <= count; number++) {
+#pragma omp task depend(out                                  \
+                        : marks[number])                     \
+    depend(in                                                \
+           : marks[number > columns ? number - columns : 0], \
+             marks[(number - 1) % columns != 0 ? number - 1 : 0])
+        grid->run((void *)number);
+    }
+    free(marks);
+}
+
 static const struct parallelism PARALLELISM = {recursions, enter, run_loop, sum};
 
-const struct contender contender = {.start = start, .parallelism = &PARALLELISM};
+const struct contender contender = {
+    .start = start, .run_grid = run_grid, .parallelism = &PARALLELISM};

@@ -18,8 +18,10 @@ PARALLEL_ROWS = FORK_ROWS | FLAT_LOOP_ROWS | {"nested", "reduce"}
 TIMER_ROWS = frozenset({"timers", "lateness"})
 _FFTW_ROWS = frozenset({"fft32", "fft128", "fft512"})
 GROUP_ROWS = frozenset({"group", "serial-group"})
+_GRAPH_ROWS = frozenset({"wave", "chain"})
 _NATIVE_POOL_ROWS = EXECUTOR_ROWS | {"spawn", "busy", "blocking"}
-_QUEUE_ROWS = _NATIVE_POOL_ROWS | GROUP_ROWS | {"cancel"}  # those that a queue's order can change
+# Those that a queue's order can change.
+_QUEUE_ROWS = _NATIVE_POOL_ROWS | GROUP_ROWS | _GRAPH_ROWS | {"cancel"}
 ALL_ROWS = _QUEUE_ROWS | TIMER_ROWS | PARALLEL_ROWS | CUTOFF_ROWS | {"pipeline"}
 
 # A heap that is large and already mapped, and the collector with the best throughput.
@@ -85,9 +87,10 @@ def standard(programs: Path, threads: int) -> list[Contender]:
         java("scheduled", TIMER_ROWS),
         program("tbb", rows=_LASTING_ROWS | {"spawn", "busy"}),
         program("tbb-group", rows=THROUGHPUT_ROWS | PARALLEL_ROWS | {"spawn", "group", "pipeline"}),
+        program("tbb-graph", rows=_GRAPH_ROWS),
         program("asio", rows=frozenset({"serial-group"})),
         program("fftw", rows=_FFTW_ROWS),
-        program("openmp", rows=PARALLEL_ROWS),
+        program("openmp", rows=PARALLEL_ROWS | _GRAPH_ROWS),
         program("pthreadpool", rows=FLAT_LOOP_ROWS),
         program("moodycamel", rows=_NATIVE_POOL_ROWS),
         program("glib", rows=_NATIVE_POOL_ROWS),

@@ -23,8 +23,8 @@ class SimulatedRow:
 
 
 SIMULATED_ROWS = (
-    *map(SimulatedRow, ("flat", "producers", "spawn", "group", "requests", "strands", "fork",
-                        "loop", "loops")),
+    *map(SimulatedRow, ("flat", "producers", "spawn", "group", "requests", "strands", "graph",
+                        "built-graph", "fork", "loop", "loops")),
     SimulatedRow("idle-tasks", "cpu_us", " µs"),
     SimulatedRow("idle-loops", "cpu_us", " µs"),
 )

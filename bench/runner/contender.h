@@ -2,6 +2,7 @@
 #ifndef BENCH_CONTENDER_H
 #define BENCH_CONTENDER_H
 
+#include "grid.h"
 #include "parallel.h"
 
 #ifdef __cplusplus
@@ -61,6 +62,9 @@ struct contender {
     void (*spawn)(struct producer *producer, void *arg);
     /* Waits for the producer's tasks, if the pool has a way to. */
     void (*close)(struct producer *producer);
+
+    /* Builds the graph, runs it, and frees it. */
+    void (*run_grid)(const struct grid *grid);
 
     /* Tells FFTW whose threads its plans are to use, and how many. */
     void (*serve_fftw)(unsigned threads);

@@ -28,6 +28,8 @@ static const struct {
     {"submit32", run_submit32},
     {"work", run_work},
     {"spawn", run_spawn},
+    {"wave", run_wave},
+    {"chain", run_chain},
     {"blocking", run_blocking},
     {"roundtrip", run_roundtrip},
     {"busy", run_busy},

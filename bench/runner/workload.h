@@ -20,6 +20,7 @@ workload_fn run_timers, run_lateness;                        /* timers.c */
 workload_fn run_roundtrip, run_trickle, run_lifecycle;       /* latency.c */
 workload_fn run_cancel, run_overload;                        /* backlog.c */
 workload_fn run_fft32, run_fft128, run_fft512;               /* transforms.c */
+workload_fn run_wave, run_chain;                             /* graphs.c */
 workload_fn run_cache_line;                                  /* cache_line.c */
 workload_fn run_pipeline;                                    /* pipeline.c */
 /* fork_join.c */

@@ -29,13 +29,13 @@ static void measure_use(pattern_fn *pattern)
     const size_t count = PIECES_PER_CORE * cores;
     pattern(count, cores); /* starts the threads */
     pieces_await(count);
-    const picoseconds start = machine_time();
+    const picoseconds start = pieces_clock();
     picoseconds useful = 0;
     for (int round = 0; round < TIMED_ROUNDS; round++) {
         pattern(count, cores);
         useful += pieces_await(count);
     }
-    const picoseconds available = (machine_time() - start) * (picoseconds)cores;
+    const picoseconds available = (pieces_clock() - start) * (picoseconds)cores;
     printf("percent=%.3f\n", 100 * (double)useful / (double)available);
 }
 
@@ -97,6 +97,8 @@ static const struct workload {
     {"group", measure_use, as_group},
     {"requests", measure_use, as_requests},
     {"strands", measure_use, as_strands},
+    {"graph", measure_use, as_graph},
+    {"built-graph", measure_use, as_built_graph},
     {"fork", measure_use, as_fork},
     {"loop", measure_use, as_loop},
     {"loops", measure_use, as_loops},

@@ -13,7 +13,8 @@ enum {
     FEW_CALLERS = 2,
     MANY_CALLERS = 8,
     REQUEST_PIECES_PER_CORE = 4,
-    STRANDS_PER_CORE = 4
+    STRANDS_PER_CORE = 4,
+    COLUMNS_PER_CORE = 16
 };
 
 /* A thread outside the pool, and its pieces. */
@@ -120,6 +121,24 @@ void as_strands(size_t count, size_t cores)
     struct producer *strands = allocate(STRANDS_PER_CORE * cores, sizeof *strands);
     run_groups(strands, STRANDS_PER_CORE * cores, true, 1, count);
     free(strands);
+}
+
+static void run_layers(size_t count, size_t cores, void (*on_built)(void))
+{
+    require(contender.run_grid != NULL, "this contender has no dependencies");
+    const size_t columns = COLUMNS_PER_CORE * cores;
+    contender.run_grid(&(struct grid){run_piece, count / columns, columns, true, on_built});
+}
+
+void as_graph(size_t count, size_t cores)
+{
+    run_layers(count, cores, NULL);
+}
+
+void as_built_graph(size_t count, size_t cores)
+{
+    pieces_stop_clock();
+    run_layers(count, cores, pieces_start_clock);
 }
 
 static int fork_from_root(void *span)

@@ -12,7 +12,7 @@ enum {
 /* Has the pieces from 1 to `count` run. Returns after the pool's own wait, if it has one. */
 typedef void pattern_fn(size_t count, size_t cores);
 
-pattern_fn as_flat, as_producers, as_spawn, as_group, as_requests, as_strands, as_fork, as_loop,
-    as_loops;
+pattern_fn as_flat, as_producers, as_spawn, as_group, as_requests, as_strands, as_graph,
+    as_built_graph, as_fork, as_loop, as_loops;
 
 #endif

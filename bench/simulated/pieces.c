@@ -7,6 +7,7 @@ static const picoseconds POLL = NS(200), PATIENCE = US(10000000);
 
 static struct {
     picoseconds grain, spent;
+    picoseconds stopped_at, time_stopped;
     bool *has_run; /* by number */
     size_t ended;
 } pieces;
@@ -50,4 +51,19 @@ picoseconds pieces_await(size_t count)
     pieces.spent = 0;
     pieces.ended = 0;
     return spent;
+}
+
+picoseconds pieces_clock(void)
+{
+    return machine_time() - pieces.time_stopped;
+}
+
+void pieces_stop_clock(void)
+{
+    pieces.stopped_at = machine_time();
+}
+
+void pieces_start_clock(void)
+{
+    pieces.time_stopped += machine_time() - pieces.stopped_at;
 }

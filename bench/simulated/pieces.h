@@ -17,4 +17,9 @@ int run_piece(void *arg);
  * and starts afresh. Returns the time that they took in all. */
 picoseconds pieces_await(size_t count);
 
+/* The machine's time, less what has passed between a stop and the next start. */
+picoseconds pieces_clock(void);
+void pieces_stop_clock(void);
+void pieces_start_clock(void);
+
 #endif

@@ -11,7 +11,7 @@ simulate() {
 test_every_row_runs_and_repeats_exactly() {
     simulate 1,3 >first
     PADDING=moves-the-stack simulate 1,3 | cmp - first
-    expect_equal "$(grep -cE '^\| [^ ]+ +\| [13] +\| [0-9.,]+(%| µs) +\|$' first)" 22
+    expect_equal "$(grep -cE '^\| [^ ]+ +\| [13] +\| [0-9.,]+(%| µs) +\|$' first)" 26
 }
 
 # Long pieces leave a pool nothing to lose, so the figure must come close to 100 and not pass it.
