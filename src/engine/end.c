@@ -108,6 +108,7 @@ static ALWAYS_INLINE void end_unowned(struct frame *frame, bobbin_future *header
 static OUT_OF_LINE void end_dependencies(struct frame *frame, struct worker *worker,
                                          bobbin_future *source)
 {
+    cpu_prefetch_for_write(page_of(source));
     struct task_list decided = dependents_decide(source, ready_note_edge);
     if (header_drop_dependents(source))
         end_unowned(frame, source);

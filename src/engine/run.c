@@ -6,6 +6,7 @@
 #include "engine/room.h"
 #include "engine/settle.h"
 #include "engine/stack.h"
+#include "graph/edges.h"
 
 /* BOBBIN_OK, unless it was queued only to be ended, or a timeout or a shutdown came before it was
  * taken. */
@@ -128,6 +129,8 @@ static ALWAYS_INLINE bool run_task(struct frame *frame, struct entry *task, bobb
     } else {
         if (is_hooked && UNLIKELY(hooks->before_task))
             call_before_hook(frame, task);
+        if (header && UNLIKELY(header->parts & HAS_SOURCES))
+            dependents_prefetch(header);
         enter_run(frame, header, task);
         int result = task->run(header ? header->arg : entry_arg(task));
         if (!pool_is_usable(pool))

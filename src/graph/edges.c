@@ -2,7 +2,7 @@
 
 struct dependency {
     /* Under the lock of the source's list. `back` is what points to this one. */
-    struct dependency *next, **back;
+    ATOMIC(struct dependency *) next, *back;
     /* The two headers' addresses, XORed, or 0 once it is cut. Each end knows its own address, and
      * this way a task with two sources takes two cache lines. */
     uintptr_t ends;
@@ -71,6 +71,7 @@ ALWAYS_INLINE bobbin_future *dependent_new(struct heap *heap, unsigned stripe,
         return NULL;
     }
     struct sources *sources = sources_of(dependent);
+    store_relaxed(&dependent->dependents, NULL);
     *sources = (struct sources){.count = (uint32_t)count, .uncut = (uint32_t)count};
     if (outside)
         *outside_edges(sources) = outside;
@@ -123,11 +124,12 @@ static ALWAYS_INLINE bool edge_list(struct dependency *edge, bobbin_future *sour
 {
     if (!header_lock_dependents(source))
         return false;
-    edge->next = source->dependents;
+    struct dependency *next = load_relaxed(&source->dependents);
+    store_relaxed(&edge->next, next);
     edge->back = &source->dependents;
-    if (edge->next)
-        edge->next->back = &edge->next;
-    source->dependents = edge;
+    if (next)
+        next->back = &edge->next;
+    store_relaxed(&source->dependents, edge);
     header_unlock_dependents(source);
     return true;
 }
@@ -136,9 +138,10 @@ static bool edge_unlist(struct dependency *edge, bobbin_future *source)
 {
     if (!header_lock_dependents(source))
         return false;
-    *edge->back = edge->next;
-    if (edge->next)
-        edge->next->back = edge->back;
+    struct dependency *next = load_relaxed(&edge->next);
+    store_relaxed(edge->back, next);
+    if (next)
+        next->back = edge->back;
     header_unlock_dependents(source);
     return true;
 }
@@ -204,17 +207,32 @@ bobbin_future *sources_next(bobbin_future *dependent, uint32_t *index)
     return source;
 }
 
+/* With few sources and no other parts, its dependent's header is on the line before. */
+static ALWAYS_INLINE void edge_prefetch(const struct dependency *edge)
+{
+    cpu_prefetch_for_write(edge);
+    cpu_prefetch_for_write((const void *)((uintptr_t)edge - HEADER_BYTES));
+}
+
+ALWAYS_INLINE void dependents_prefetch(bobbin_future *dependent)
+{
+    assert(dependent->parts & HAS_SOURCES);
+    const struct dependency *first = load_relaxed(&dependent->dependents);
+    if (first)
+        edge_prefetch(first);
+}
+
 ALWAYS_INLINE struct task_list dependents_decide(bobbin_future *source,
                                                  void (*on_edge)(bobbin_future *dependent))
 {
     struct task_list decided = {0};
     bobbin_status ending = header_outcome(source, NULL);
     for (struct dependency *edge = header_take_dependents(source), *next; edge; edge = next) {
-        cpu_prefetch_for_write(edge);
+        next = load_relaxed(&edge->next);
+        if (next)
+            edge_prefetch(next);
         bobbin_future *dependent = other_end(edge, source);
-        cpu_prefetch_for_write(dependent);
         struct sources *sources = sources_of(dependent);
-        next = edge->next;
         lock_acquire(&sources->lock);
         edge_cut(sources, edge);
         if (header_place(dependent) == PLACE_WAITING)

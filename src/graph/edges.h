@@ -42,6 +42,9 @@ INTERNAL void sources_leave(bobbin_future *dependent, bool has_run);
  * `*index`. NULL if there is none, or the task is no longer waiting. */
 INTERNAL bobbin_future *sources_next(bobbin_future *dependent, uint32_t *index);
 
+/* Before a dependent runs: fetches what its end will write, if it has dependents of its own. */
+INTERNAL void dependents_prefetch(bobbin_future *dependent);
+
 /* For an ender that has REMAINS_DEPENDENTS: cuts the edges, and shows `on_edge` each task that was
  * still waiting. Returns those that it has decided, oldest first. The `drop_status` of each is
  * BOBBIN_OK or BOBBIN_SKIPPED. */

@@ -273,7 +273,6 @@ void heap_free(void *object, size_t bytes)
 void heap_free_tracked(void *object)
 {
     struct slab *slab = (struct slab *)page_of(object);
-    cpu_prefetch_for_write(slab);
     free_of_size(object, slab->size);
 }
 

@@ -250,7 +250,7 @@ ALWAYS_INLINE bool header_lock_dependents(bobbin_future *header)
         } else if (cas_acquire(&header->state, &state,
                                state | HEADER_DEPENDENTS | HEADER_DEPENDENTS_LOCKED)) {
             if (!(state & HEADER_DEPENDENTS))
-                header->dependents = NULL;
+                store_relaxed(&header->dependents, NULL);
             return true;
         }
     }
@@ -265,7 +265,7 @@ ALWAYS_INLINE struct dependency *header_take_dependents(bobbin_future *header)
 {
     for (unsigned turns = 0; UNLIKELY(load_acquire(&header->state) & HEADER_DEPENDENTS_LOCKED);)
         spin_or_nap(&turns);
-    return header->dependents;
+    return load_relaxed(&header->dependents);
 }
 
 bool header_has_dependents(bobbin_future *header)

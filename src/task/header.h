@@ -73,7 +73,7 @@ struct bobbin_future {
     void (*release)(void *arg);
     /* Its entry while it is queued, or the next header while it is on a task_list. */
     ATOMIC(void *) link;
-    struct dependency *dependents; /* once `state` says that it has any */
+    ATOMIC(struct dependency *) dependents; /* once `state` says that it has any */
     uint16_t parts;                /* constant */
     ATOMIC(uint8_t) place;
     uint8_t lane;        /* while it is queued */
