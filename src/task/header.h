@@ -74,7 +74,7 @@ struct bobbin_future {
     /* Its entry while it is queued, or the next header while it is on a task_list. */
     ATOMIC(void *) link;
     ATOMIC(struct dependency *) dependents; /* once `state` says that it has any */
-    uint16_t parts;                /* constant */
+    uint16_t parts;                         /* constant */
     ATOMIC(uint8_t) place;
     uint8_t lane;        /* while it is queued */
     uint8_t drop_status; /* once it is decided, or dropped */

@@ -26,6 +26,7 @@ WAKERS = """
     wait_queue_wake_first wait_queue_wake_all
     idle_wake wake_workers pool_ensure_searcher pool_recruit sharing_wake_joiners
     group_signal group_signal_end group_signal_window group_update_notifier
+    ready_wake_helpers dispatch_note_movement
     timers_wake interrupt_cancelled_tasks
     room_note_change room_note_progress room_clear room_wake_first room_wake_all
     stalls_wake_all stalls_note_retirement
@@ -33,6 +34,7 @@ WAKERS = """
 """.split()
 # These leave a wake-up for later.
 REMINDERS = [
+    r"[\w.>-]+ \|?= EFFECT_HELPERS",
     r"[\w.>-]+ \|?= EFFECT_INTERRUPT",
     r"[\w.>-]+ \|?= EFFECT_RECONSIDER",
     r"[\w.>-]+ \|?= EFFECT_ROOM",

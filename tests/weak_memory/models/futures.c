@@ -10,7 +10,7 @@ static void *run_and_end(void *subject)
 {
     bobbin_future *header = subject;
     header->run(header->arg);
-    if (header_end(header, BOBBIN_FAILED, RESULT))
+    if (header_end(header, BOBBIN_FAILED, RESULT) == REMAINS_HEADER)
         os_free(header);
     return NULL;
 }

@@ -161,3 +161,35 @@ MODEL(task_of_one_pool_comes_after_a_group_of_another, 500)
     bobbin_destroy(second);
     CHECK(runs == 2);
 }
+
+struct follower {
+    bobbin_pool *pool;
+    bobbin_future *source;
+    int runs;
+};
+
+static void *follow_and_maybe_cancel(void *subject)
+{
+    struct follower *self = subject;
+    bobbin_future *future = submitted(self->pool, after(&self->source, 1, &self->runs));
+    dawdle();
+    bool cancelled = either() && bobbin_future_cancel(future) == BOBBIN_OK;
+    CHECK(outcome_of(future) == (cancelled ? BOBBIN_CANCELLED : BOBBIN_OK) &&
+          self->runs == !cancelled);
+    return NULL;
+}
+
+MODEL(dependents_join_and_leave_a_list_while_its_source_ends, 600)
+{
+    bobbin_pool *pool = warm_pool(in_any_of_the_orders(bobbin_config_fixed(1)));
+    struct promised source;
+    promised_init(&source);
+    struct follower followers[] = {{pool, source.future, 0}, {pool, source.future, 0}};
+    os_thread other = model_start(follow_and_maybe_cancel, &followers[0]);
+    os_thread ender = model_start(write_and_keep, &source);
+    follow_and_maybe_cancel(&followers[1]);
+    os_thread_join(other);
+    bobbin_future_release(source.future);
+    bobbin_destroy(pool);
+    os_thread_join(ender);
+}
