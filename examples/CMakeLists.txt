@@ -29,6 +29,7 @@ if(TARGET PkgConfig::fftw3 AND BOBBIN_FFTW_THREADS)
 endif()
 
 add_example(merge_sort)
+add_example(steps)
 add_example(slow_backend m)
 add_example(pgzip ZLIB::ZLIB)
 add_example(spectrum fftw::adapter)

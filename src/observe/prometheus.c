@@ -85,6 +85,8 @@ static bool figure_of(const struct reading *reading, size_t index, struct figure
         {"max_threads", "gauge", "The configured limit on workers.", reading->config.max_threads,
          0},
         {"queued_tasks", "gauge", "Tasks in the queue.", (int64_t)stats->queued, 0},
+        {"waiting_tasks", "gauge", "Tasks that wait for others to end.", (int64_t)stats->waiting,
+         0},
         {"held_tasks", "gauge", "Tasks behind a group's limit.", (int64_t)stats->held, 0},
         {"scheduled_tasks", "gauge", "Tasks that are not yet due.", (int64_t)stats->scheduled, 0},
         {"tasks_accepted_total", "counter", "Tasks accepted.", (int64_t)stats->accepted, 0},

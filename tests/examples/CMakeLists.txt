@@ -1,4 +1,5 @@
 bobbin_add_shell_tests(merge_sort.sh "MERGE_SORT=$<TARGET_FILE:merge_sort>")
+bobbin_add_shell_tests(steps.sh "STEPS=$<TARGET_FILE:steps>")
 if(TARGET pgzip)
     bobbin_add_shell_tests(pgzip.sh "PGZIP=$<TARGET_FILE:pgzip>")
 endif()

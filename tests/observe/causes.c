@@ -19,6 +19,20 @@ static void expire(bobbin_pool *pool)
     AWAIT_STAT(pool, dropped, 1);
 }
 
+static void skip(bobbin_pool *pool)
+{
+    bobbin_promise *promise;
+    bobbin_future *failed;
+    EXPECT_OK(bobbin_promise_create(&promise, &failed));
+    bobbin_task task = victim;
+    task.after = &failed;
+    task.after_count = 1;
+    EXPECT_OK(bobbin_submit(pool, &task, NULL));
+    EXPECT_LINE(scrape(&pool, 1), "bobbin_waiting_tasks{pool=\"bobbin\"} 1");
+    bobbin_promise_end(promise, 1);
+    bobbin_future_release(failed);
+}
+
 static void stop(bobbin_pool *pool)
 {
     EXPECT_OK(bobbin_submit(pool, &victim, NULL));
@@ -68,6 +82,7 @@ static const struct loss {
 } losses[] = {
     {cancel, "cancelled", BOBBIN_CANCELLED, true},
     {expire, "expired", BOBBIN_EXPIRED, true},
+    {skip, "skipped", BOBBIN_SKIPPED, true},
     {stop, "shutdown", BOBBIN_SHUTDOWN, true},
     {discard, "discarded", BOBBIN_DISCARDED, true},
     {reject, "rejected", BOBBIN_REJECTED, false},

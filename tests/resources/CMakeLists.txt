@@ -3,9 +3,9 @@ set(archive ${CMAKE_CURRENT_BINARY_DIR}/libbobbin_supplied.a)
 add_custom_command(OUTPUT ${archive} DEPENDS bobbin_static VERBATIM
     COMMAND ${CMAKE_OBJCOPY} ${BOBBIN_SUPPLY_RENAMES} $<TARGET_FILE:bobbin_static> ${archive})
 
-bobbin_test(resources SOURCES footprint.c groups.c no_threads.c observe.c parallel.c pipelines.c
+bobbin_test(resources SOURCES footprint.c graph.c groups.c no_threads.c observe.c parallel.c pipelines.c
             shortage.c ${archive} LIBRARY ${archive}
-            LIBRARIES groups_team parallel_work pipeline_audit)
+            LIBRARIES graph_support groups_team parallel_work pipeline_audit)
 
 # For the soak.
 add_custom_target(bobbin_supplied DEPENDS ${archive})

@@ -174,3 +174,18 @@ TEST_EACH(a_refused_or_discarded_task_leaves_no_timeout_behind, 2)
     EXPECT_RAN_AT(&busy, 0);
     finish(pool);
 }
+
+TEST(delay_and_timeout_count_from_when_its_source_has_ended)
+{
+    bobbin_pool *pool = fixed_pool(3);
+    job source = {.takes = 100}, delayed = {0}, timed = {.takes = 1000, .heeds = true};
+    SUBMIT(pool, &source, .delay = 0);
+    SUBMIT(pool, &delayed, .after = &source.seen.future, .after_count = 1, .delay = 30);
+    SUBMIT(pool, &timed, .after = &source.seen.future, .after_count = 1, .timeout = 10);
+    clock_run_to(200);
+    EXPECT_RAN_AT(&source, 0);
+    EXPECT_RAN_AT(&delayed, 130);
+    EXPECT_STARTS(&timed, 100);
+    EXPECT_END(&timed, BOBBIN_FAILED, 110);
+    finish(pool);
+}
