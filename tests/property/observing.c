@@ -55,9 +55,9 @@ void read_metrics(actor *self)
 
 void read_workers(actor *self)
 {
-    bobbin_worker_info workers[MOST_THREADS];
+    bobbin_worker_info workers[MOST_WORKERS];
     size_t count = bobbin_get_workers(self->round->pool, workers, COUNT_OF(workers));
-    EXPECT(count <= MOST_THREADS);
+    EXPECT(count <= MOST_WORKERS);
     for (size_t i = 0; i < count; i++) {
         EXPECT(i == 0 || workers[i].index > workers[i - 1].index);
         EXPECT(workers[i].busy_for >= 0);

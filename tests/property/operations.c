@@ -164,10 +164,10 @@ static void inspect(actor *self)
     bobbin_each_queued(self->round->pool, visit_queued, &seen);
     /* Each free worker is a place too, and so is that of a discarded task. */
     size_t capacity = PEEK(self->round->largest_capacity);
-    EXPECT(seen.within_bound <= capacity || seen.within_bound - capacity <= MOST_THREADS ||
+    EXPECT(seen.within_bound <= capacity || seen.within_bound - capacity <= MOST_WORKERS ||
            round_may_discard(self->round));
     bobbin_stats stats = bobbin_get_stats(self->round->pool);
-    EXPECT(stats.threads <= stats.largest && stats.largest <= MOST_THREADS);
+    EXPECT(stats.threads <= stats.largest && stats.largest <= MOST_WORKERS);
     EXPECT(stats.accepted <= PEEK(self->round->ticket_count));
     EXPECT(stats.queued <= stats.accepted);
 }
@@ -193,6 +193,7 @@ void draw_limits(race *round, rng *random, bobbin_config *config)
         0, 1, BOBBIN_US(50), round->plan.long_while, BOBBIN_FOREVER, BOBBIN_FOREVER};
     config->max_threads = 1 + rng_below(random, MOST_THREADS);
     config->core_threads = rng_below(random, config->max_threads + 1);
+    config->spare_threads = rng_below(random, MOST_SPARES + 1);
     config->queue_capacity = capacities[rng_below(random, COUNT_OF(capacities))];
     note_capacity(round, config->queue_capacity);
     config->keep_alive = keep_alives[rng_below(random, COUNT_OF(keep_alives))];
@@ -243,6 +244,17 @@ static void wait_for_own_pool(actor *self)
     EXPECT_STATUS(bobbin_wait_terminated(self->round->pool, BOBBIN_FOREVER), BOBBIN_DEADLOCK);
 }
 
+/* The end of its task may be left to end the block. */
+static void act_in_a_block(actor *self)
+{
+    bobbin_block_begin();
+    spin_for(BOBBIN_US(1));
+    if (one_in(&self->random, 2))
+        act(self);
+    if (!one_in(&self->random, 4))
+        bobbin_block_end();
+}
+
 static void yield(actor *self)
 {
     (void)self;
@@ -282,6 +294,7 @@ static const struct operation {
     {wait_idle, 1, IN_OUTSIDER, FOR_TASKS},
     {wait_for_own_pool, 1, INSIDE, FOR_NOTHING},
     {doze, 3, ANYWHERE, FOR_NOTHING},
+    {act_in_a_block, 5, INSIDE, FOR_NOTHING},
     {close_from_inside, 4, INSIDE, FOR_NOTHING},
     {submit_to_team, 18, ANYWHERE, FOR_ROOM},
     {flood_team, 3, ANYWHERE, FOR_ROOM},
@@ -295,6 +308,7 @@ static const struct operation {
     {repeat_a_loop, 2, ANYWHERE, FOR_NOTHING},
     {run_nested_loops, 1, ANYWHERE, FOR_NOTHING},
     {reduce_a_range, 1, ANYWHERE, FOR_NOTHING},
+    {run_a_pipeline, 2, ANYWHERE, FOR_NOTHING},
     {switch_timing, 2, ANYWHERE, FOR_NOTHING},
     {switch_tracing, 2, ANYWHERE, FOR_NOTHING},
     {read_metrics, 1, ANYWHERE, FOR_NOTHING},

@@ -12,6 +12,8 @@ enum {
     MOST_RACERS = 3,
     MOST_TICKETS = 4096,
     MOST_THREADS = 4,
+    MOST_SPARES = 2,
+    MOST_WORKERS = MOST_THREADS + MOST_SPARES,
     MOST_TEAMS = 512,
     SHARED_TEAMS = 3,
     /* Tasks of this generation do nothing to the pool, so every race ends. */
@@ -53,7 +55,7 @@ typedef struct ticket {
     unsigned generation;
     size_t copy_size;
     int returns;
-    bool has_done, has_release, destroys_pool, may_pass_bound;
+    bool has_done, has_release, blocks, destroys_pool, may_pass_bound;
     team *team;
     int64_t delay, period, timeout;
     bobbin_repeat repeat;
@@ -192,6 +194,7 @@ void run_a_loop(actor *self);
 void repeat_a_loop(actor *self);
 void run_nested_loops(actor *self);
 void reduce_a_range(actor *self);
+void run_a_pipeline(actor *self);
 
 /* dozing.c */
 

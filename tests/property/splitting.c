@@ -1,4 +1,5 @@
-/* The forks and loops of a race, which must do all their work whatever befalls the pool. */
+/* The forks, loops and pipelines of a race, which must do all their work whatever befalls the pool.
+ */
 #include "race.h"
 
 enum {
@@ -7,7 +8,8 @@ enum {
     OUTER_LOOP = 3,
     REPEATS = 4,
     REPEATED_LOOP = 8,
-    LONGEST_REDUCTION = 12
+    LONGEST_REDUCTION = 12,
+    LONGEST_STREAM = 10
 };
 
 static int count_leaves(void *arg)
@@ -148,4 +150,43 @@ void reduce_a_range(actor *self)
         round_grants(self->round, bobbin_reduce(self->round->pool, 0, length, &reduction, &whole));
     EXPECT_EQ(whole.begin, 0);
     EXPECT_EQ(whole.end, granted ? length : 0);
+}
+
+typedef struct {
+    unsigned length, begun, ended;
+} stream;
+
+static int begin_item(void *arg, void *item)
+{
+    stream *items = arg;
+    if (items->begun == items->length)
+        return BOBBIN_PIPELINE_END;
+    *(unsigned *)item = items->begun++;
+    return 0;
+}
+
+static int double_item(void *unused, void *item)
+{
+    (void)unused;
+    spin_for(BOBBIN_US(2));
+    *(unsigned *)item *= 2;
+    return 0;
+}
+
+static int end_item(void *arg, void *item)
+{
+    EXPECT_EQ(*(unsigned *)item, 2 * ((stream *)arg)->ended++);
+    return 0;
+}
+
+void run_a_pipeline(actor *self)
+{
+    static const bobbin_stage stages[] = {
+        {.run = begin_item}, {.run = double_item, .parallel = true}, {.run = end_item}};
+    stream items = {.length = rng_below(&self->random, LONGEST_STREAM)};
+    bobbin_pipeline pipeline = {stages, COUNT_OF(stages), &items, sizeof(unsigned),
+                                .max_in_flight = rng_below(&self->random, 4)};
+    bool granted =
+        round_grants(self->round, bobbin_pipeline_run(self->round->pool, &pipeline, NULL));
+    EXPECT_EQ(items.ended, granted ? items.length : 0);
 }

@@ -160,6 +160,7 @@ static ticket *draw_ticket(actor *self, submission how)
     task->may_pass_bound |= task->delay || task->period;
     /* Only `done` can tell the audit how a periodic task without a future ended. */
     task->has_done = task->period || one_in(random, 2);
+    task->blocks = one_in(random, 8);
     task->has_release = one_in(random, 2);
     if (one_in(random, 2))
         task->copy_size = offsetof(copied_argument, padding) +
@@ -185,6 +186,7 @@ static bobbin_status submit_described(actor *self, ticket *task, submission how)
         .period = task->period,
         .repeat = task->repeat,
         .timeout = task->timeout,
+        .blocks = task->blocks,
     };
     bobbin_pool *pool = self->round->pool;
     bobbin_future **future = how.with_future ? &task->future : NULL;

@@ -24,7 +24,8 @@ WAKERS = """
     os_wake_one os_wake_all os_notifier_set
     wake_sleepers event_signal header_signal latch_signal_news
     wait_queue_wake_first wait_queue_wake_all
-    idle_wake wake_workers pool_ensure_searcher pool_recruit sharing_wake_joiners
+    idle_wake roster_wake_spares wake_workers pool_ensure_searcher pool_recruit
+    sharing_wake_joiners crew_wake_leader crew_call_if_needed
     group_signal group_signal_end group_signal_window group_update_notifier
     ready_wake_helpers dispatch_note_movement
     timers_wake interrupt_cancelled_tasks
@@ -39,7 +40,7 @@ REMINDERS = [
     r"[\w.>-]+ \|?= EFFECT_RECONSIDER",
     r"[\w.>-]+ \|?= EFFECT_ROOM",
     r"[\w.>-]+ \|?= EFFECT_SETTLE",
-    r"[\w.>-]+must_settle = true",
+    r"[\w.>-]+must_settle \|?= [^;]*",
     r"news \|= \w+",
 ]
 KINDS = [rf"{waker}\([^;]*\)" for waker in WAKERS] + REMINDERS

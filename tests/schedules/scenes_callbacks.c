@@ -67,3 +67,133 @@ SCENE(a_slow_start_hook_keeps_no_task_from_another_worker)
     EXPECT_OK(bobbin_invoke(set.pool, task_nothing, NULL, NULL));
     stage_strike(&set);
 }
+
+static int await_cancel(void *door)
+{
+    task_sleep_until_cancelled(NULL);
+    gate_open(door);
+    return 0;
+}
+
+static void pass_gate_when_shown(void *door, const bobbin_task *unstarted)
+{
+    (void)unstarted;
+    gate_pass(door);
+}
+
+SCENE(a_stop_interrupts_tasks_before_it_shows_the_queue)
+{
+    stage set = {.pool = pool_of(bobbin_config_single())};
+    EXPECT_OK(bobbin_execute(set.pool, await_cancel, &set.first));
+    EXPECT_OK(bobbin_execute(set.pool, task_nothing, NULL));
+    await_rest();
+    EXPECT_EQ(bobbin_shutdown_now(set.pool, pass_gate_when_shown, &set.first), 1);
+    stage_strike(&set);
+}
+
+/* As it would if it ran some other pool's task that exits. */
+static void open_gate_and_exit(void *door)
+{
+    gate_open(door);
+    task_exit_thread(NULL);
+}
+
+static int exit_whoever_cancels(void *door)
+{
+    bobbin_on_cancel(open_gate_and_exit, door);
+    return task_pass_gate(door);
+}
+
+static int stop_pool(void *pool)
+{
+    return (int)bobbin_shutdown_now(pool, NULL, NULL);
+}
+
+SCENE(a_stop_reaches_every_task_although_its_thread_exits)
+{
+    stage set = {.pool = pool_of(bobbin_config_fixed(2))};
+    outsider stopper;
+    EXPECT_OK(bobbin_execute(set.pool, exit_whoever_cancels, &set.first));
+    await_rest();
+    EXPECT_OK(bobbin_execute(set.pool, await_cancel, &set.last));
+    await_rest();
+    outsider_start(&stopper, stop_pool, set.pool);
+    outsider_join(&stopper);
+    gate_pass(&set.last);
+    stage_strike(&set);
+}
+
+/* A worker waits for the victim, which another thread is going to drop. */
+typedef struct {
+    stage set;
+    bobbin_future *waiter, *victim;
+} plot;
+
+static int await_victim(void *arg)
+{
+    plot *story = arg;
+    gate_pass(&story->set.first);
+    bobbin_status status = story->set.group
+                               ? bobbin_group_wait(story->set.group, BOBBIN_FOREVER, NULL)
+                               : bobbin_future_wait(story->victim, BOBBIN_FOREVER, NULL);
+    EXPECT_STATUS(status, BOBBIN_CANCELLED);
+    return 0;
+}
+
+static void await_waiter_when_done(void *story, bobbin_status status, int result)
+{
+    EXPECT(status == BOBBIN_CANCELLED && result == 0);
+    EXPECT_OK(finish(((plot *)story)->waiter));
+}
+
+SCENE(a_waiter_ends_a_dropped_task_that_is_behind_a_blocked_done)
+{
+    plot story = {.set = {.pool = pool_of(bobbin_config_single())}};
+    stage *set = &story.set;
+    if (scheduler_choose(2) == 0)
+        EXPECT_OK(bobbin_group_create(&set->group, set->pool, NULL));
+    story.waiter = launch(set, (bobbin_task){await_victim, .arg = &story});
+    bobbin_pause(set->pool);
+    bobbin_future_release(
+        launch(set, (bobbin_task){task_nothing, &story, .done = await_waiter_when_done}));
+    story.victim = launch(set, (bobbin_task){task_nothing, .group = set->group});
+    gate_open(&set->first);
+    await_rest();
+    EXPECT_EQ(bobbin_remove_if(set->pool, match_all, NULL), 2);
+    bobbin_future_release(story.victim);
+    stage_strike(set);
+}
+
+static int shrink_the_pool_under_a_done(void *arg)
+{
+    plot *story = arg;
+    bobbin_config config = bobbin_get_config(story->set.pool);
+    config.core_threads = config.max_threads = 1;
+    gate_pass(&story->set.last);
+    await_rest();
+    EXPECT_OK(bobbin_configure(story->set.pool, &config));
+    await_rest();
+    return 0;
+}
+
+static void release_waiter_and_invoke(void *arg, bobbin_status status, int result)
+{
+    stage *set = arg;
+    EXPECT(status == BOBBIN_CANCELLED && result == 0);
+    gate_open(&set->first);
+    gate_open(&set->last);
+    EXPECT_OK(bobbin_invoke(set->pool, task_nothing, NULL, NULL));
+}
+
+SCENE(a_done_helps_once_the_only_workers_left_wait_for_it)
+{
+    plot story = {.set = {.pool = pool_of(bobbin_config_fixed(2))}};
+    stage *set = &story.set;
+    story.waiter = launch(set, (bobbin_task){await_victim, .arg = &story});
+    EXPECT_OK(bobbin_execute(set->pool, shrink_the_pool_under_a_done, &story));
+    story.victim = launch(set, (bobbin_task){task_nothing, set, .done = release_waiter_and_invoke});
+    EXPECT_OK(bobbin_future_cancel(story.victim));
+    EXPECT_OK(finish(story.waiter));
+    bobbin_future_release(story.victim);
+    stage_strike(set);
+}

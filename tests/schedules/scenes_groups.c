@@ -172,3 +172,90 @@ SCENE(a_member_that_exits_its_helpers_thread_ends_both)
     EXPECT_STATUS(bobbin_group_wait(set.group, BOBBIN_FOREVER, NULL), BOBBIN_THREAD_EXITED);
     stage_strike(&set);
 }
+
+static int submit_plain_member(void *arg)
+{
+    stage *set = arg;
+    return (int)bobbin_submit(set->pool, &(bobbin_task){task_nothing, .group = set->group}, NULL);
+}
+
+/* The member that races with the cancel is dropped or refused, perhaps with a place in the queue.
+ */
+RACY_SCENE(a_member_that_backs_out_leaves_nobody_waiting)
+{
+    stage set = stage_of(config_of(1, 1, 1, BOBBIN_POLICY_BLOCK), (bobbin_group_config){0});
+    outsider member;
+    EXPECT_OK(bobbin_execute(set.pool, task_pass_gate, &set.last));
+    outsider_start(&member, submit_plain_member, &set);
+    scheduler_sleep(NULL, scheduler_now() + scheduler_choose(BOBBIN_US(4)));
+    bobbin_group_cancel(set.group);
+    if (scheduler_choose(2) == 0) {
+        EXPECT_OK(bobbin_execute(set.pool, task_nothing, NULL));
+    } else {
+        gate_open(&set.last);
+        EXPECT(bobbin_group_wait(set.group, BOBBIN_FOREVER, NULL) != BOBBIN_TIMEOUT);
+    }
+    outsider_join(&member);
+    stage_strike(&set);
+}
+
+static int submit_member_for_a_while(void *arg)
+{
+    stage *set = arg;
+    bobbin_task member = {task_nothing, .group = set->group};
+    return (int)bobbin_submit_within(set->pool, &member, BOBBIN_SEC(1), NULL);
+}
+
+SCENE(a_submitter_that_gives_up_frees_its_place_in_the_window)
+{
+    stage set =
+        stage_of(config_of(1, 1, 0, BOBBIN_POLICY_BLOCK), (bobbin_group_config){.window = 1});
+    outsider first;
+    EXPECT_OK(bobbin_execute(set.pool, task_pass_gate, &set.last));
+    outsider_start(&first, submit_member_for_a_while, &set);
+    await_rest();
+    EXPECT_EQ(submit_timed_member_patiently(&set), BOBBIN_OK);
+    EXPECT_STATUS(answer_to(&first), BOBBIN_TIMEOUT);
+    stage_strike(&set);
+}
+
+static int await_group(void *set)
+{
+    return (int)bobbin_group_wait(((stage *)set)->group, BOBBIN_FOREVER, NULL);
+}
+
+static int open_last_gate(void *set)
+{
+    gate_open(&((stage *)set)->last);
+    return 0;
+}
+
+SCENE(a_helper_hears_of_a_new_member)
+{
+    stage set = stage_of(bobbin_config_fixed(2), (bobbin_group_config){0});
+    launch_and_forget(&set, (bobbin_task){task_pass_gate, &set.last, .group = set.group});
+    bobbin_future *helper = launch(&set, (bobbin_task){await_group, .arg = &set});
+    await_rest();
+    EXPECT_OK(
+        bobbin_submit(set.pool, &(bobbin_task){open_last_gate, &set, .group = set.group}, NULL));
+    EXPECT_OK(finish(helper));
+    stage_strike(&set);
+}
+
+static int pause_and_await_a_member(void *arg)
+{
+    stage *set = arg;
+    bobbin_pause(set->pool);
+    EXPECT_EQ(submit_plain_member(set), BOBBIN_OK);
+    return await_group(set);
+}
+
+SCENE(a_helper_hears_that_a_pause_is_over)
+{
+    stage set = stage_of(bobbin_config_single(), (bobbin_group_config){0});
+    bobbin_future *helper = launch(&set, (bobbin_task){pause_and_await_a_member, .arg = &set});
+    await_rest();
+    (scheduler_choose(2) == 0 ? bobbin_resume : bobbin_shutdown)(set.pool);
+    EXPECT_OK(finish(helper));
+    stage_strike(&set);
+}

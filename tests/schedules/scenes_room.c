@@ -166,3 +166,107 @@ SCENE(a_prestarted_thread_is_room_for_whoever_could_not_start_one)
     expect_to_get_in(&waiter);
     stage_strike(&set);
 }
+
+SCENE(a_removal_makes_room_for_all_who_fit)
+{
+    stage set;
+    outsider waiters[2];
+    occupy(&set, COUNT_OF(waiters), BOBBIN_POLICY_BLOCK);
+    EXPECT_OK(bobbin_group_create(&set.group, set.pool, NULL));
+    for (size_t i = 0; i < COUNT_OF(waiters); i++)
+        EXPECT_OK(bobbin_submit(set.pool, &(bobbin_task){task_nothing, .group = set.group}, NULL));
+    for (size_t i = 0; i < COUNT_OF(waiters); i++)
+        block_in(&waiters[i], execute_nothing, set.pool);
+    if (scheduler_choose(2) == 0)
+        EXPECT_EQ(bobbin_remove_if(set.pool, match_all, NULL), COUNT_OF(waiters));
+    else
+        bobbin_group_cancel(set.group);
+    for (size_t i = 0; i < COUNT_OF(waiters); i++)
+        expect_to_get_in(&waiters[i]);
+    stage_strike(&set);
+}
+
+static int block_until_another_gets_in(void *pool)
+{
+    outsider waiter;
+    block_in(&waiter, execute_nothing, pool);
+    bobbin_block_begin();
+    return outsider_join(&waiter);
+}
+
+SCENE(a_worker_that_blocks_makes_room_for_another)
+{
+    bobbin_config config = config_of(1, 1, 0, BOBBIN_POLICY_BLOCK);
+    config.spare_threads = 1;
+    bobbin_pool *pool = pool_of(config);
+    EXPECT_OK(bobbin_invoke(pool, block_until_another_gets_in, pool, NULL));
+    bobbin_destroy(pool);
+}
+
+/* A pool that has rejected one task rejects the next unasked, until it hears of room. */
+RACY_SCENE(a_worker_is_room_once_its_task_is_seen_to_end)
+{
+    stage set = {.pool = pool_of(config_of(1, 1, 0, BOBBIN_POLICY_ABORT))};
+    EXPECT_OK(bobbin_prestart(set.pool, 1));
+    if (scheduler_choose(3) != 0)
+        EXPECT_OK(bobbin_group_create(&set.group, set.pool, NULL));
+    /* With a place in the queue, a member can do without a header. */
+    bobbin_config config = config_of(1, 1, 1, BOBBIN_POLICY_ABORT);
+    EXPECT_OK(bobbin_configure(set.pool, &config));
+    bobbin_future *future = NULL;
+    bobbin_task task = {task_pass_gate, &set.first, .group = set.group};
+    EXPECT_OK(bobbin_submit(set.pool, &task, set.group && scheduler_choose(2) ? NULL : &future));
+    await_rest();
+    config.queue_capacity = 0;
+    EXPECT_OK(bobbin_configure(set.pool, &config));
+    EXPECT_EQ(execute_nothing(set.pool), BOBBIN_REJECTED);
+    gate_open(&set.first);
+    EXPECT_OK(future ? finish(future) : bobbin_group_wait(set.group, BOBBIN_FOREVER, NULL));
+    EXPECT_EQ(execute_nothing(set.pool), BOBBIN_OK);
+    stage_strike(&set);
+}
+
+static int be_rejected_while_helped(void *arg, size_t begin, size_t end, unsigned slot)
+{
+    stage *set = arg;
+    (void)begin, (void)end;
+    if (slot == 0) {
+        await_rest();
+        EXPECT_EQ(execute_nothing(set->pool), BOBBIN_REJECTED);
+        gate_open(&set->first);
+    }
+    gate_pass(&set->first);
+    return 0;
+}
+
+SCENE(a_worker_is_room_once_the_loop_that_it_helped_returns)
+{
+    stage set = {.pool = pool_of(config_of(2, 2, 0, BOBBIN_POLICY_ABORT))};
+    EXPECT_OK(bobbin_execute(set.pool, task_pass_gate, &set.last));
+    EXPECT_EQ(bobbin_for(set.pool, 0, 2, 1, be_rejected_while_helped, &set), 0);
+    EXPECT_EQ(execute_nothing(set.pool), BOBBIN_OK);
+    stage_strike(&set);
+}
+
+typedef struct {
+    bobbin_pool *upstream, *downstream;
+} circuit;
+
+static int await_the_feeder(void *arg)
+{
+    circuit *pools = arg;
+    bobbin_future *feeder = NULL;
+    EXPECT_OK(bobbin_submit(pools->downstream,
+                            &(bobbin_task){execute_nothing, .arg = pools->upstream}, &feeder));
+    await_rest();
+    return (int)finish(feeder);
+}
+
+SCENE(a_wait_that_closes_a_cycle_lets_a_submitter_pass_the_bound)
+{
+    circuit pools = {.upstream = pool_of(config_of(1, 1, 0, BOBBIN_POLICY_BLOCK)),
+                     .downstream = pool_of(bobbin_config_single())};
+    EXPECT_OK(bobbin_invoke(pools.upstream, await_the_feeder, &pools, NULL));
+    bobbin_destroy(pools.downstream);
+    bobbin_destroy(pools.upstream);
+}

@@ -198,3 +198,66 @@ SCENE(a_pool_between_threads_drops_nothing)
     outsider_join(&other);
     stage_strike(&set);
 }
+
+static int meet_in_a_loop_once_the_joiner_sleeps(void *taken)
+{
+    latch arrivals = {0};
+    gate_open(taken);
+    await_rest();
+    /* Two are here already. */
+    latch_raise(&arrivals);
+    latch_raise(&arrivals);
+    return bobbin_for(bobbin_current_pool(), 0, PARTY / 2, 1, meet_in_loop, &arrivals);
+}
+
+static int fork_a_loop(void *taken)
+{
+    return fork_for_a_thief(meet_in_a_loop_once_the_joiner_sleeps, taken);
+}
+
+SCENE(a_sleeping_joiner_hears_of_its_thiefs_loop)
+{
+    machine_keep_fence_mode();
+    bobbin_pool *pool = pool_of(bobbin_config_fixed(2));
+    EXPECT_OK(bobbin_invoke(pool, fork_a_loop, &(gate){0}, NULL));
+    bobbin_destroy(pool);
+}
+
+static int prestart_one(void *pool)
+{
+    return (int)bobbin_prestart(pool, 1);
+}
+
+static int start_a_trace(void *pool)
+{
+    return (int)bobbin_trace_start(pool, "trace.json", 8);
+}
+
+RACY_SCENE(a_call_that_holds_up_termination_sees_to_it)
+{
+    bobbin_pool *pool = pool_of(bobbin_config_single());
+    outsider caller;
+    machine_set_shortage((shortage){THREADS, 0, FOR_GOOD});
+    outsider_start(&caller, scheduler_choose(2) == 0 ? prestart_one : start_a_trace, pool);
+    bobbin_shutdown(pool);
+    outsider_join(&caller);
+    EXPECT_OK(bobbin_wait_terminated(pool, BOBBIN_FOREVER));
+    bobbin_destroy(pool);
+}
+
+static int exit_at_gate(void *door)
+{
+    gate_pass(door);
+    return task_exit_thread(NULL);
+}
+
+SCENE(tasks_end_when_the_last_worker_cannot_be_replaced)
+{
+    stage set = {.pool = pool_of(bobbin_config_single())};
+    EXPECT_OK(bobbin_execute(set.pool, exit_at_gate, &set.first));
+    bobbin_future *queued = launch(&set, (bobbin_task){.run = task_nothing});
+    machine_set_shortage((shortage){THREADS, 0, FOR_GOOD});
+    gate_open(&set.first);
+    EXPECT_STATUS(finish(queued), BOBBIN_NO_RESOURCES);
+    stage_strike(&set);
+}

@@ -49,3 +49,9 @@ bobbin_status answer_to(outsider *caller)
 {
     return (bobbin_status)outsider_join(caller);
 }
+
+bool match_all(void *unused, const bobbin_task *task)
+{
+    (void)unused, (void)task;
+    return true;
+}

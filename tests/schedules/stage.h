@@ -17,6 +17,16 @@ void scene_play(void (*scene)(void *));
     }                               \
     static void name(__attribute__((unused)) void *unused)
 
+/* For a scene that depends on a narrow race: plays it several times in each schedule. */
+#define RACY_SCENE(name)                           \
+    static void name##_once(void);                 \
+    SCENE(name)                                    \
+    {                                              \
+        for (unsigned take = 0; take < 12; take++) \
+            name##_once();                         \
+    }                                              \
+    static void name##_once(void)
+
 /* Until every other thread has done all that it can for now. */
 void await_rest(void);
 
@@ -32,6 +42,8 @@ void stage_strike(stage *set);
 bobbin_future *launch(stage *set, bobbin_task task);
 /* Waits for the future, and releases it. */
 bobbin_status finish(bobbin_future *future);
+/* For bobbin_remove_if. */
+bool match_all(void *unused, const bobbin_task *task);
 /* Joins a thread whose call returns a status. */
 bobbin_status answer_to(outsider *caller);
 
