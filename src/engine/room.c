@@ -91,11 +91,7 @@ int64_t room_await(bobbin_pool *pool, struct waiter *waiter, int64_t deadline)
         }
     }
     unsigned flags = ROOM_AWAITED | (room->first_waits_for_batch ? ROOM_IN_BATCHES : 0);
-    if (room_add_to_mark(room, flags))
-        return deadline;
-    /* The room that came meanwhile may be another's. */
-    wait_queue_wake_first(&room->waiters);
-    return DEADLINE_PASSED;
+    return room_add_to_mark(room, flags) ? deadline : DEADLINE_PASSED;
 }
 
 void room_leave(bobbin_pool *pool, struct waiter *waiter)

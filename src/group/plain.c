@@ -1,8 +1,9 @@
 #include "group/plain.h"
 
-enum {
-    PINS_BETWEEN_PRUNINGS = 8
-};
+/* A model checker asks for fewer. */
+#ifndef PINS_BETWEEN_PRUNINGS
+#define PINS_BETWEEN_PRUNINGS 8
+#endif
 
 struct pin {
     struct pin *next;

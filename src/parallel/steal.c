@@ -26,6 +26,7 @@ static void run_stolen_fork(struct worker *worker, bool is_idle, struct stolen_f
     worker->last_shared = SHARED_FORK;
     latch_set_helper(&fork->latch, worker->caller.stripe);
     theft_begin(&theft, worker, is_idle, forker->root, &fork->latch, fork->fp_mode);
+    /* Only for speed: theft_begin has seen to one more searcher. */
     if (stolen.leaves_more && is_idle && idle_parked(&pool->idle) != 0 && pool_has_idle_cpu(pool))
         pool_recruit(pool, RECRUITS_PER_THIEF, RECRUITS_PER_THIEF);
     fork->result = stolen.subtask->run_(stolen.subtask->arg_);

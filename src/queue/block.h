@@ -52,9 +52,13 @@ enum {
     WINDOW_LAP_SHIFT = 20,
     WINDOW_END_SHIFT = 21,
     WINDOW_END = 0x7F,
-    WINDOW_PAGE_SHIFT = 28,
-    WINDOW_MOST_OVERSHOOT = 1 << 12
+    WINDOW_PAGE_SHIFT = 28
 };
+
+/* A model checker asks for fewer. */
+#ifndef WINDOW_MOST_OVERSHOOT
+#define WINDOW_MOST_OVERSHOOT (1 << 12)
+#endif
 
 static inline window window_of(const struct block *block, unsigned begin, unsigned end)
 {

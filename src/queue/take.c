@@ -8,10 +8,13 @@
 enum {
     TAKE_PREFETCH = 16,
     HEADER_PREFETCH = 3,
-    MOST_STOLEN = 32,
-    /* A worker whose own lane never empties takes from another this often, so that none starves. */
-    TAKES_BETWEEN_LOOKS_OUTSIDE = 61
+    MOST_STOLEN = 32
 };
+
+/* A worker whose own lane never empties takes from another this often, so that none starves. */
+#ifndef TAKES_BETWEEN_LOOKS_OUTSIDE
+#define TAKES_BETWEEN_LOOKS_OUTSIDE 61
+#endif
 
 static ALWAYS_INLINE enum draw_result read_filled(struct entry *entry, uint8_t state,
                                                   struct entry *task)

@@ -25,6 +25,7 @@ static void wake_successors(struct worker *worker, struct draw draw)
 {
     bobbin_pool *pool = worker->pool;
     unsigned backlog = draw.ticket != 0 ? window_length(draw.ticket + 1) : 0;
+    /* Only for speed: pool_ensure_searcher would wake them one after another. */
     if (backlog > 1 && idle_parked(&pool->idle) != 0 && pool_has_idle_cpu(pool) &&
         idle_searching(&pool->idle) < backlog)
         idle_wake(&pool->idle, backlog, SUCCESSORS);
@@ -85,6 +86,7 @@ static void begin_search(struct worker *worker)
     }
     idle_start_searching(&pool->idle, worker, ACTIVITY_SEARCHING);
     room_note_change(pool);
+    /* Only for speed: the last worker to park tells them too. */
     if (UNLIKELY(load_relaxed(&pool->lifecycle.watches_idle)) && pool_seems_idle(pool))
         tell_idle_waiters(pool);
 }

@@ -3,10 +3,10 @@
 #include "core/deadline.h"
 #include "policy/policy.h"
 
-enum {
-    /* Between batches, workers get to start on them and submitters get the lock. */
-    TIMERS_PER_BATCH = 64
-};
+/* Between batches, workers get to start on them and submitters get the lock. */
+#ifndef TIMERS_PER_BATCH
+#define TIMERS_PER_BATCH 64
+#endif
 
 bool timers_prepare(struct timers *timers)
 {

@@ -5,12 +5,14 @@ if(BOBBIN_SANITIZE OR CMAKE_CROSSCOMPILING OR NOT HAVE_GLIBC OR NOT CMAKE_SIZEOF
     return()
 endif()
 
-# A fortified longjmp would refuse to switch fibers. Tiny blocks and slabs put the edges of both
-# within reach of a short program.
+# A fortified longjmp would refuse to switch fibers. Tiny sizes put the edges of blocks, slabs and
+# batches within reach of a short program.
 add_library(simulated INTERFACE)
 target_include_directories(simulated INTERFACE .)
-target_compile_definitions(simulated INTERFACE BLOCK_ENTRIES=4 MOST_SLAB_OBJECTS=4
-                                               WHEEL_FALLS_PER_CALL=2)
+target_compile_definitions(simulated INTERFACE
+    BLOCK_ENTRIES=4 MOST_SLAB_OBJECTS=4 PINS_BETWEEN_PRUNINGS=2 TAKES_BETWEEN_LOOKS_OUTSIDE=3
+    TIMERS_PER_BATCH=2 WHEEL_FALLS_PER_CALL=2 WINDOW_MOST_OVERSHOOT=6
+)
 target_compile_options(simulated INTERFACE -O2 -g -UNDEBUG -U_FORTIFY_SOURCE
     -fno-optimize-sibling-calls "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/machine/prelude.h")
 target_link_libraries(simulated INTERFACE bobbin_internal test_support)
