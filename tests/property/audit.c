@@ -33,6 +33,7 @@ static unsigned possible_drops(race *round, ticket *task)
            (closed_out ? 1U << BOBBIN_SHUTDOWN : 0) |
            (may_be_cancelled(task) ? 1U << BOBBIN_CANCELLED : 0) |
            (round_is_short(round) ? 1U << BOBBIN_NO_RESOURCES : 0) |
+           (following_may_skip(task) ? 1U << BOBBIN_SKIPPED : 0) |
            (task->timeout ? 1U << BOBBIN_EXPIRED : 0);
 }
 
@@ -86,7 +87,7 @@ static void audit_counters(const bobbin_stats *stats, const bobbin_stats *counte
     EXPECT_EQ(stats->completed, counted->completed);
     EXPECT_EQ(stats->failed, counted->failed);
     EXPECT_EQ(stats->threads, 0);
-    EXPECT_EQ(stats->active + stats->queued + stats->held + stats->scheduled, 0);
+    EXPECT_EQ(stats->active + stats->queued + stats->held + stats->scheduled + stats->waiting, 0);
 }
 
 static void audit_hooks(race *round, unsigned runs, unsigned exited)

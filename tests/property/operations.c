@@ -4,11 +4,6 @@
 
 #include <sched.h>
 
-enum {
-    /* Older tasks have mostly ended. */
-    RECENT_TICKETS = 12
-};
-
 int64_t brief_timeout(actor *self)
 {
     bool may_wait = !this_situation()->must_not_wait && one_in(&self->random, 2);
@@ -65,12 +60,8 @@ static void submit_and_wait(actor *self)
 /* Calls `use` on a recent task of any thread's, if that still has its future. */
 static void with_recent_future(actor *self, void (*use)(actor *self, ticket *task))
 {
-    unsigned count = PEEK(self->round->ticket_count);
-    unsigned age = rng_below(&self->random, RECENT_TICKETS);
-    if (age >= count)
-        return;
-    ticket *task = &self->round->tickets[count - 1 - age];
-    if (ticket_borrow_future(task)) {
+    ticket *task = ticket_borrow_recent(self->round, &self->random);
+    if (task) {
         use(self, task);
         ticket_return_future(task);
     }

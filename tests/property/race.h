@@ -16,6 +16,7 @@ enum {
     MOST_WORKERS = MOST_THREADS + MOST_SPARES,
     MOST_TEAMS = 512,
     SHARED_TEAMS = 3,
+    MOST_FOLLOWED = 3,
     /* Tasks of this generation do nothing to the pool, so every race ends. */
     LAST_GENERATION = 2
 };
@@ -61,6 +62,11 @@ typedef struct ticket {
     bobbin_repeat repeat;
     int64_t submitted_at;
     unsigned most_runs; /* A periodic task returns its error from the last of them. */
+    bobbin_after after_mode;
+    struct ticket *followed[MOST_FOLLOWED];
+    size_t followed_count;
+    bool has_promise; /* That it also comes after. */
+    int promise_result;
 
     /* Not atomic: only the pool's promises order these. */
     unsigned runs, runs_on_workers, dones, releases, shown_unstarted;
@@ -75,7 +81,7 @@ typedef struct ticket {
     atomic_uint future_users;
     atomic_bool owner_left;
     atomic_uint removals; /* Cancels and removals that claimed to drop it. */
-    atomic_uint collections;
+    atomic_uint collections, promises_kept, successes;
     atomic_uint stop_requests;  /* Cancels begun. */
     atomic_uint endings_waited; /* A bit for each ending that its future gave. */
 } ticket;
@@ -88,7 +94,7 @@ struct race {
     bool plain_only;    /* So that the fast path also races with nothing but itself in the queue. */
     bool observed;      /* Otherwise timing and tracing stay off, for the same reason. */
     bool closes_inside; /* Its tasks and callbacks may shut it down. */
-    bool hooks_act;
+    bool hooks_act, has_followers;
     bool pool_is_gone;
     uint64_t seed;
     atomic_uint acts_done, hook_acts;
@@ -201,6 +207,22 @@ void run_a_pipeline(actor *self);
 /* Sleeps until time is up or the task is asked to stop. */
 void doze(actor *self);
 
+/* following.c */
+
+typedef struct {
+    bobbin_future *futures[MOST_FOLLOWED + 1];
+    ticket *borrowed[MOST_FOLLOWED];
+    size_t count, borrowed_count;
+    bobbin_promise *promise; /* Of the last future, or NULL. */
+} predecessors;
+
+/* These two come before and after the task's submit. */
+predecessors predecessors_draw(actor *self, ticket *task);
+void predecessors_let_go(const predecessors *found, ticket *task);
+/* Fails if what the task comes after does not let it run yet. */
+void following_check_start(ticket *task);
+bool following_may_skip(ticket *task);
+
 /* observing.c */
 
 void switch_timing(actor *self);
@@ -254,6 +276,8 @@ int ticket_result(const ticket *task);
 
 /* Keeps the ticket's future valid until ticket_return_future. False if it has none. */
 bool ticket_borrow_future(ticket *task);
+/* The same for a recent task of any thread's. NULL if the one that it drew has none. */
+ticket *ticket_borrow_recent(race *round, rng *random);
 void ticket_return_future(ticket *task);
 /* Ends the owner's use of the future, unless that has been done. The caller has borrowed it. */
 void ticket_disown_future(ticket *task);

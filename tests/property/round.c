@@ -102,6 +102,7 @@ race *round_open(race_plan plan, rng *random)
     round->observed = one_in(random, 2);
     round->closes_inside = one_in(random, 8);
     round->hooks_act = one_in(random, 2);
+    round->has_followers = one_in(random, 3);
     round->seed = rng_next(random);
     round->config = bobbin_config_default();
     round->config.stack_size = plan.stack_size;
@@ -230,7 +231,8 @@ static void finish_one(race *round)
 
 void round_finish(race *round)
 {
-    if (round->neighbour)
-        finish_one(round->neighbour);
+    race *neighbour = round->neighbour;
     finish_one(round);
+    if (neighbour)
+        finish_one(neighbour);
 }

@@ -121,10 +121,26 @@ void cancel_team(actor *self)
     cancel_members(shared_team(self));
 }
 
+static void await_team_future(actor *self, team *crew)
+{
+    bobbin_future *future = NULL;
+    if (!round_grants(self->round, bobbin_group_future(crew->group, &future)))
+        return;
+    quarry outer = quarry_swap((quarry){.team = crew});
+    bobbin_status status = bobbin_future_wait(future, any_timeout(self), NULL);
+    quarry_swap(outer);
+    EXPECT(status != BOBBIN_DEADLOCK || wait_may_be_refused());
+    if (one_in(&self->random, 2))
+        bobbin_future_cancel(future);
+    bobbin_future_release(future);
+}
+
 void wait_for_team(actor *self)
 {
     team *crew = shared_team(self);
-    if (crew->group)
+    if (crew->group && one_in(&self->random, 4))
+        await_team_future(self, crew);
+    else if (crew->group)
         await_members(crew, any_timeout(self));
 }
 

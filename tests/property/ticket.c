@@ -4,7 +4,9 @@
 #include <string.h>
 
 enum {
-    LARGEST_PADDING = 200
+    LARGEST_PADDING = 200,
+    /* Older tasks have mostly ended. */
+    RECENT_TICKETS = 12
 };
 
 typedef struct {
@@ -73,17 +75,24 @@ static void act_in_task(ticket *task)
         doze(&self);
 }
 
+static bool may_run_on_top(const ticket *task, quarry awaited)
+{
+    return task == awaited.task || (task->team && task->team == awaited.team) ||
+           (task->round->has_followers && task->generation == LAST_GENERATION);
+}
+
 static int run_ticket(void *arg)
 {
     ticket *task = ticket_of(arg);
     ticket_expect_waiting(task);
     timing_check_start(task);
+    following_check_start(task);
     task->runs++;
     const situation below = *this_situation();
     task->ran_on_caller = below.being_submitted == task;
     task->runs_on_workers += !task->ran_on_caller && bobbin_current_pool() == task->round->pool;
     if (below.depth > 0 && !task->ran_on_caller)
-        EXPECT(task == below.awaited.task || (task->team && task->team == below.awaited.team));
+        EXPECT(may_run_on_top(task, below.awaited));
     if (task->team)
         occupy_team(task->team);
     else if (task->seed % 4 == 0)
@@ -96,6 +105,8 @@ static int run_ticket(void *arg)
     task->exited = task->seed % 31 == 0 && below.depth == 0 && bobbin_worker_index() >= 0;
     if (task->exited)
         pthread_exit(NULL);
+    if (task->returns == 0)
+        BUMP(task->successes);
     return ticket_result(task);
 }
 
@@ -104,6 +115,8 @@ static void check_ending(const ticket *task, bobbin_status status, int result)
     EXPECT_EQ(result, status == BOBBIN_FAILED ? task->returns : 0);
     if (status == BOBBIN_EXPIRED)
         EXPECT(task->runs == 0 && timing_may_have_expired(task));
+    else if (status == BOBBIN_SKIPPED)
+        EXPECT_EQ(task->runs, 0);
     else if (task->period && status == BOBBIN_CANCELLED)
         return; /* Which outranks how its last run went. The audit looks for the cause. */
     else if (task->exited)
@@ -139,6 +152,11 @@ static void ticket_release(void *arg)
     task->releases++;
 }
 
+static bool is_simple(const race *round, submission how)
+{
+    return how.by == BY_EXECUTE || how.is_bare || how.destroys_pool || round->plain_only;
+}
+
 static ticket *draw_ticket(actor *self, submission how)
 {
     rng *random = &self->random;
@@ -154,7 +172,7 @@ static ticket *draw_ticket(actor *self, submission how)
     task->team = how.team;
     task->has_done = task->destroys_pool = how.destroys_pool;
     task->may_pass_bound = self->where != IN_OUTSIDER || (how.team && how.team->config.limit != 0);
-    if (how.by == BY_EXECUTE || how.is_bare || how.destroys_pool || self->round->plain_only)
+    if (is_simple(self->round, how))
         return task;
     timing_draw(task, random);
     task->may_pass_bound |= task->delay || task->period;
@@ -168,7 +186,8 @@ static ticket *draw_ticket(actor *self, submission how)
     return task;
 }
 
-static bobbin_status submit_described(actor *self, ticket *task, submission how)
+static bobbin_status submit_described(actor *self, ticket *task, submission how,
+                                      const predecessors *after)
 {
     copied_argument copy = {.original = task};
     for (size_t i = 0; i < LARGEST_PADDING; i++)
@@ -187,6 +206,9 @@ static bobbin_status submit_described(actor *self, ticket *task, submission how)
         .repeat = task->repeat,
         .timeout = task->timeout,
         .blocks = task->blocks,
+        .after_mode = task->after_mode,
+        .after = after->futures,
+        .after_count = after->count,
     };
     bobbin_pool *pool = self->round->pool;
     bobbin_future **future = how.with_future ? &task->future : NULL;
@@ -226,10 +248,12 @@ ticket *ticket_submit(actor *self, submission how)
     if (self->where == IN_GUEST && is_on_timer_thread())
         how.by = BY_SUBMIT_WITHIN;
     ticket *task = draw_ticket(self, how);
+    predecessors after =
+        is_simple(self->round, how) ? (predecessors){0} : predecessors_draw(self, task);
     const ticket *outer = this_situation()->being_submitted;
     this_situation()->being_submitted = task;
     task->admission = how.by == BY_EXECUTE ? bobbin_execute(self->round->pool, run_ticket, task)
-                                           : submit_described(self, task, how);
+                                           : submit_described(self, task, how, &after);
     this_situation()->being_submitted = outer;
 
     check_admission(self, how, task);
@@ -238,6 +262,7 @@ ticket *ticket_submit(actor *self, submission how)
     EXPECT_EQ(task->future != NULL, how.with_future && task->admission == BOBBIN_OK);
     if (task->future)
         task->future_users = 1;
+    predecessors_let_go(&after, task);
     return task;
 }
 
@@ -249,6 +274,14 @@ bool ticket_borrow_future(ticket *task)
             return true;
     }
     return false;
+}
+
+ticket *ticket_borrow_recent(race *round, rng *random)
+{
+    unsigned count = PEEK(round->ticket_count);
+    unsigned age = rng_below(random, RECENT_TICKETS);
+    ticket *task = age < count ? &round->tickets[count - 1 - age] : NULL;
+    return task && ticket_borrow_future(task) ? task : NULL;
 }
 
 void ticket_return_future(ticket *task)

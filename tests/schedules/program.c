@@ -46,7 +46,7 @@ static void expect_to_fall_silent(race *round)
         scheduler_fail("a thread of an idle pool is going to wake");
     bobbin_stats stats = bobbin_get_stats(round->pool);
     bobbin_config config = bobbin_get_config(round->pool);
-    EXPECT_EQ(stats.active + stats.queued + stats.held + stats.scheduled, 0);
+    EXPECT_EQ(stats.active + stats.queued + stats.held + stats.scheduled + stats.waiting, 0);
     EXPECT_EQ(stats.accepted, stats.completed + stats.dropped + stats.caller_ran);
     EXPECT(stats.threads <= most_idle_threads(&config));
     EXPECT_EQ(stats.state, round->closed ? BOBBIN_STATE_TERMINATED : BOBBIN_STATE_RUNNING);

@@ -26,6 +26,7 @@ static const char *what_changed(sighting before, sighting after)
     COMPARE(stats.queued);
     COMPARE(stats.held);
     COMPARE(stats.scheduled);
+    COMPARE(stats.waiting);
     COMPARE(stats.active);
     COMPARE(stats.completed);
     COMPARE(stats.dropped);
