@@ -294,7 +294,7 @@ typedef struct {
     bool is_outsider;   /* The race started the thread. */
     bool must_not_wait; /* It owes a resume, or some task cannot go on until it has. */
     bool is_downstream; /* Some of them are the downstream round's. */
-    bool is_shown_unstarted;
+    bool is_shown_unstarted, is_exiting;
     const ticket *being_submitted; /* By the innermost of them. */
     quarry awaited;
     const race *host; /* That the innermost of them is visiting. */

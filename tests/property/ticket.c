@@ -103,6 +103,7 @@ static int run_ticket(void *arg)
         EXPECT(may_be_asked_to_stop(task));
     /* Only from the bottom of a worker's stack, so that it ends no other task. */
     task->exited = task->seed % 31 == 0 && below.depth == 0 && bobbin_worker_index() >= 0;
+    this_situation()->is_exiting |= task->exited;
     if (task->exited)
         pthread_exit(NULL);
     if (task->returns == 0)
@@ -244,8 +245,8 @@ static void check_admission(const actor *self, submission how, const ticket *tas
 ticket *ticket_submit(actor *self, submission how)
 {
     bool too_late = self->where == IN_OUTSIDER && self->round->closed;
-    /* A task that another pool's timer thread ran would be on a new thread, and could not tell. */
-    if (self->where == IN_GUEST && is_on_timer_thread())
+    /* These would run the task in a new thread, where it could not tell that its submitter did. */
+    if (this_situation()->is_exiting || (self->where == IN_GUEST && is_on_timer_thread()))
         how.by = BY_SUBMIT_WITHIN;
     ticket *task = draw_ticket(self, how);
     predecessors after =
