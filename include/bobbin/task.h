@@ -118,7 +118,8 @@ BOBBIN_API size_t bobbin_remove_if(bobbin_pool *pool,
  *
  * BOBBIN_DEADLOCK if the task is on the caller's own stack, is held behind a group's limit that
  * this stack fills, or is not yet due and the caller is the pool's timer thread. A wait with no
- * timeout also answers so if the task must come after such a task.
+ * timeout also answers so if the task must come after such a task, or on the timer thread if it
+ * may.
  *
  * A worker of the same pool that waits BOBBIN_FOREVER runs the task itself if nobody has started
  * it, and runs nothing else but what the task comes after. Timed waits never do. */

@@ -370,6 +370,9 @@ static ALWAYS_INLINE enum step check_group(struct submission *submission)
          (locked && !stack_has(NULL, group, SIZE_MAX) && (locked->has_waited || group->finished)));
     if (UNLIKELY(group_has_flag(group, GROUP_IS_CANCELLED) || is_too_late))
         return refuse(submission, BOBBIN_CANCELLED);
+    /* Only a submit that has the pool's lock is sure to carry out effects. */
+    if (UNLIKELY(group_has_flag(group, GROUP_IS_FOLLOWED)) && !locked)
+        return STEP_TAKE_POOL_LOCK;
     if (locked && locked->has_window_place)
         return STEP_DONE;
     size_t ahead = locked ? wait_queue_ahead_of(&group->window_waiters, &locked->for_window)
@@ -438,6 +441,16 @@ static void update_window_place(struct submission *submission, enum step step)
         group->window_batches = false;
     wait_queue_leave(&group->window_waiters, &locked->for_window);
     group_signal_window(group);
+}
+
+/* With the group's lock. A member that the submitter runs needs no helper. */
+static void tell_followers(struct submission *submission, enum step step)
+{
+    if ((step != STEP_DONE && step != STEP_CARRY_OUT) ||
+        !group_has_flag(submission->group, GROUP_IS_FOLLOWED))
+        return;
+    group_set_flag(submission->group, GROUP_IS_FOLLOWED, false);
+    submission->effects.flags |= EFFECT_HELPERS;
 }
 
 static void await_signal(struct submission *submission, struct waiter *waiter, uint32_t epoch,
@@ -570,8 +583,10 @@ static enum step negotiate(struct submission *submission)
         uint32_t epoch = event_epoch(&locked->for_window.wake);
         task_lock(timers, submission->parts, submission->group);
         enum step step = admit_once(submission);
-        if (submission->group)
+        if (submission->group) {
             update_window_place(submission, step);
+            tell_followers(submission, step);
+        }
         task_unlock(timers, submission->parts, submission->group);
         if (locked->new_worker)
             worker_activate(locked->new_worker, NULL);

@@ -69,12 +69,24 @@ static bool run_a_member(struct wait *wait, bobbin_group *group)
     return has_task || (has_orphan && wait_adopt(wait, NULL, group));
 }
 
+/* False if waiting for the group would deadlock. */
+static bool follow_group(const struct wait *wait, const struct visit_point *at, bobbin_group *group)
+{
+    group_lock(group);
+    if (wait->is_prepared)
+        group_set_flag(group, GROUP_IS_FOLLOWED, true);
+    bool deadlocks = (at->is_needed || holds_up_timers(pool_of_group(group))) &&
+                     waiting_for_group_deadlocks(wait, group);
+    group_unlock(group);
+    return !deadlocks;
+}
+
 static void visit_promise(struct helping *helping, struct visit_point *at)
 {
     bobbin_group *group = promise_of(at->header)->group;
     if (!group || at->has_begun || !header_is_waiting(at->header)) {
         helping_pop(helping);
-    } else if (at->is_needed && stack_has(NULL, group, SIZE_MAX)) {
+    } else if (!follow_group(helping->wait, at, group)) {
         helping->status = BOBBIN_DEADLOCK;
     } else if (pool_of_group(group) == helping->wait->pool && run_a_member(helping->wait, group)) {
         helping->status = BOBBIN_BUSY;
@@ -106,7 +118,10 @@ static void visit_task(struct helping *helping, struct visit_point *at)
     if (push_next_source(helping, at))
         return;
     header_await_move(header);
-    if (at->is_needed && !header_has_ended(header) && waiting_deadlocks(helping->wait, header))
+    /* One that the walk could do without may yet be the only source to succeed. */
+    bool awaits_caller = header_place(header) == PLACE_SCHEDULED && holds_up_timers(pool);
+    if ((at->is_needed || awaits_caller) && !header_has_ended(header) &&
+        waiting_deadlocks(helping->wait, header))
         helping->status = BOBBIN_DEADLOCK;
     else if (pool == helping->wait->pool && !header_has_ended(header) &&
              help_with_task(helping->wait, header, &look))

@@ -8,7 +8,8 @@
  * So a prepared waiter sets the pool's `has_helper` before it walks. Whoever moves an accepted task
  * on reads that flag, and if it is set, wakes every stall (stall.h). The move is either under a
  * lock that the walk also takes, or after header_decide, which like the flag is sequentially
- * consistent. So the walk finds the task moved, or the mover finds the flag. */
+ * consistent. So the walk finds the task moved, or the mover finds the flag. A group whose future
+ * the walk has visited gets a flag of its own, for the sake of members that join later. */
 #ifndef BOBBIN_ENGINE_ANCESTORS_H
 #define BOBBIN_ENGINE_ANCESTORS_H
 

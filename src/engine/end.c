@@ -569,10 +569,14 @@ void orphan_dropped_tasks(void)
     for (struct frame *frame = this_thread()->frame; frame; frame = frame->outer) {
         bobbin_future *next =
             frame->last_orphan ? task_list_next(frame->last_orphan) : frame->effects.dropped.first;
-        for (; next && pool_is_usable(frame->pool); next = task_list_next(next)) {
+        bool has_orphans = next && pool_is_usable(frame->pool);
+        for (; has_orphans && next; next = task_list_next(next)) {
             orphan(next);
             frame->last_orphan = next;
         }
+        /* Some may be waiting for tasks that come after these. */
+        if (has_orphans)
+            ready_wake_helpers(frame->pool);
         /* Only the innermost frame drops tasks, so a deep stack is walked once. */
         if (frame->outer_have_orphaned)
             return;

@@ -3,6 +3,7 @@
 #include "core/deadline.h"
 #include "engine/ancestors.h"
 #include "engine/end.h"
+#include "engine/help.h"
 #include "engine/stack.h"
 #include "engine/wait.h"
 #include "group/plain.h"
@@ -28,23 +29,6 @@ struct group_call {
 
 /* With the group's lock. */
 
-static bool has_scheduled_member(bobbin_group *group)
-{
-    LIST_FOR_EACH (link, &group->aside) {
-        if (header_place(CONTAINER_OF(link, struct membership, link)->header) == PLACE_SCHEDULED)
-            return true;
-    }
-    return false;
-}
-
-static bool group_wait_deadlocks(struct group_call *call)
-{
-    bobbin_pool *pool = call->wait.pool;
-    return stack_has(NULL, call->group, wait_frames_to_search(&call->wait)) ||
-           (holds_up_timers(pool) && has_scheduled_member(call->group)) ||
-           (caller_is_draining(pool) && group_unended(call->group) != 0);
-}
-
 /* BOBBIN_BUSY if it has yet to be reached. */
 static bobbin_status check_goal(struct group_call *call)
 {
@@ -65,7 +49,7 @@ static bobbin_status check_goal(struct group_call *call)
         if (call->result.given)
             return BOBBIN_OK;
     }
-    if (group_wait_deadlocks(call))
+    if (waiting_for_group_deadlocks(&call->wait, group))
         return BOBBIN_DEADLOCK;
     return deadline_passed(call->wait.deadline) ? BOBBIN_TIMEOUT : BOBBIN_BUSY;
 }

@@ -37,6 +37,23 @@ bool waiting_deadlocks(const struct wait *wait, bobbin_future *header)
     return is_stuck;
 }
 
+static bool has_scheduled_member(bobbin_group *group)
+{
+    LIST_FOR_EACH (link, &group->aside) {
+        if (header_place(CONTAINER_OF(link, struct membership, link)->header) == PLACE_SCHEDULED)
+            return true;
+    }
+    return false;
+}
+
+bool waiting_for_group_deadlocks(const struct wait *wait, bobbin_group *group)
+{
+    bobbin_pool *pool = pool_of_group(group);
+    return stack_has(NULL, group, wait_frames_to_search(wait)) ||
+           (holds_up_timers(pool) && has_scheduled_member(group)) ||
+           (caller_is_draining(pool) && group_unended(group) != 0);
+}
+
 static void look_for_work(bobbin_pool *pool, bobbin_future *header, bool may_run, struct look *look)
 {
     bobbin_group *group = header_group(header);

@@ -32,7 +32,8 @@ enum group_news {
 enum group_flag {
     GROUP_IS_NOT_PLAIN = 1, /* it has a limit or a window, or collects */
     GROUP_IS_CANCELLED = 2,
-    GROUP_HAS_HELPER = 4 /* a waiter wants to hear of each member that it could run */
+    GROUP_HAS_HELPER = 4, /* a waiter wants to hear of each member that it could run */
+    GROUP_IS_FOLLOWED = 8 /* one that sleeps on a future does, so the next submit must wake it */
 };
 
 /* Where a bobbin_group_wait is told its answer, which may be cleared before the waiter wakes. Or

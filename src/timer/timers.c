@@ -171,6 +171,7 @@ bobbin_status timers_repeat(struct timers *timers, bobbin_future *header, int re
     /* The timer thread itself may be waiting for it, and must now give up. */
     if (header_has_handle(header))
         header_signal(header);
+    dispatch_note_movement(&timers->dispatcher, effects);
     if (header_group(header))
         member_set_aside(header, effects);
     return BOBBIN_OK;

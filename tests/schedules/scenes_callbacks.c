@@ -34,8 +34,24 @@ static void await_periodic_when_done(void *arg, bobbin_status status, int result
     bobbin_future *periodic =
         launch(set, (bobbin_task){task_nothing, .group = set->group, .period = BOBBIN_SEC(1)});
     gate_open(&set->first);
-    if (scheduler_choose(2) == 0)
+    bobbin_future *awaited = NULL;
+    switch (scheduler_choose(4)) {
+    case 0:
         EXPECT_STATUS(bobbin_group_wait(set->group, BOBBIN_FOREVER, NULL), BOBBIN_DEADLOCK);
+        break;
+    case 1:
+        EXPECT_OK(bobbin_group_future(set->group, &awaited));
+        break;
+    case 2:
+        awaited = launch(
+            set, (bobbin_task){task_nothing, .after = &periodic, .after_count = 1,
+                               .after_mode = (bobbin_after)scheduler_choose(BOBBIN_AFTER_ANY + 1)});
+        break;
+    default:
+        break;
+    }
+    if (awaited)
+        EXPECT_STATUS(finish(awaited), BOBBIN_DEADLOCK);
     EXPECT_STATUS(finish(periodic), BOBBIN_DEADLOCK);
 }
 
@@ -136,7 +152,7 @@ static int await_victim(void *arg)
     bobbin_status status = story->set.group
                                ? bobbin_group_wait(story->set.group, BOBBIN_FOREVER, NULL)
                                : bobbin_future_wait(story->victim, BOBBIN_FOREVER, NULL);
-    EXPECT_STATUS(status, BOBBIN_CANCELLED);
+    EXPECT(status == BOBBIN_CANCELLED || status == BOBBIN_SKIPPED);
     return 0;
 }
 
@@ -156,11 +172,17 @@ SCENE(a_waiter_ends_a_dropped_task_that_is_behind_a_blocked_done)
     bobbin_pause(set->pool);
     bobbin_future_release(
         launch(set, (bobbin_task){task_nothing, &story, .done = await_waiter_when_done}));
-    story.victim = launch(set, (bobbin_task){task_nothing, .group = set->group});
+    bobbin_future *dropped = launch(set, (bobbin_task){task_nothing, .group = set->group});
+    story.victim = dropped;
+    if (scheduler_choose(2) == 0)
+        story.victim =
+            launch(set, (bobbin_task){task_nothing, .after = &dropped, .after_count = 1});
     gate_open(&set->first);
     await_rest();
     EXPECT_EQ(bobbin_remove_if(set->pool, match_all, NULL), 2);
-    bobbin_future_release(story.victim);
+    if (story.victim != dropped)
+        bobbin_future_release(story.victim);
+    bobbin_future_release(dropped);
     stage_strike(set);
 }
 

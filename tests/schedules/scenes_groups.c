@@ -259,3 +259,23 @@ SCENE(a_helper_hears_that_a_pause_is_over)
     EXPECT_OK(finish(helper));
     stage_strike(&set);
 }
+
+static int await_group_future(void *set)
+{
+    bobbin_future *future = NULL;
+    EXPECT_OK(bobbin_group_future(((stage *)set)->group, &future));
+    return (int)finish(future);
+}
+
+SCENE(a_helper_hears_of_a_new_member_through_the_groups_future)
+{
+    stage set = stage_of(bobbin_config_fixed(2), (bobbin_group_config){0});
+    launch_and_forget(&set, (bobbin_task){task_pass_gate, &set.last, .group = set.group});
+    bobbin_future *helper = launch(&set, (bobbin_task){await_group_future, .arg = &set});
+    if (scheduler_choose(2) == 0)
+        await_rest();
+    EXPECT_OK(
+        bobbin_submit(set.pool, &(bobbin_task){open_last_gate, &set, .group = set.group}, NULL));
+    EXPECT_OK(finish(helper));
+    stage_strike(&set);
+}
