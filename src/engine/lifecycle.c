@@ -25,6 +25,7 @@ void lifecycle_close(bobbin_pool *pool, bobbin_state state, bool draining)
 void lifecycle_set_paused(bobbin_pool *pool, bool paused)
 {
     pool->lifecycle.paused = paused && pool_state(pool) == BOBBIN_STATE_RUNNING;
+    pool_update_queue_rules(pool);
 }
 
 bool lifecycle_detach(bobbin_pool *pool)

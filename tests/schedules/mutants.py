@@ -30,8 +30,8 @@ WAKERS = """
     ready_wake_helpers dispatch_note_movement
     timers_wake interrupt_cancelled_tasks
     room_note_change room_note_progress room_clear room_wake_first room_wake_all
-    stalls_wake_all stalls_note_retirement
-    settle settle_and_unlock settle_idle_waiters tell_idle_waiters
+    stall_wake stalls_wake_all stalls_note_retirement ready_wake_helpers dispatch_note_movement
+    tell_followers settle settle_and_unlock settle_idle_waiters tell_idle_waiters
 """.split()
 # These leave a wake-up for later.
 REMINDERS = [

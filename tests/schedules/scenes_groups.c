@@ -247,14 +247,16 @@ static int pause_and_await_a_member(void *arg)
     stage *set = arg;
     bobbin_pause(set->pool);
     EXPECT_EQ(submit_plain_member(set), BOBBIN_OK);
+    gate_open(&set->first);
     return await_group(set);
 }
 
-SCENE(a_helper_hears_that_a_pause_is_over)
+RACY_SCENE(a_helper_hears_that_a_pause_is_over)
 {
     stage set = stage_of(bobbin_config_single(), (bobbin_group_config){0});
     bobbin_future *helper = launch(&set, (bobbin_task){pause_and_await_a_member, .arg = &set});
-    await_rest();
+    gate_pass(&set.first);
+    scheduler_sleep(NULL, scheduler_now() + scheduler_choose(BOBBIN_US(100)));
     (scheduler_choose(2) == 0 ? bobbin_resume : bobbin_shutdown)(set.pool);
     EXPECT_OK(finish(helper));
     stage_strike(&set);
