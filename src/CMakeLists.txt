@@ -41,6 +41,7 @@ set(BOBBIN_SOURCES
 
     memory/pages.c
     memory/heap.c
+    memory/large.c
 
     task/header.c
 

@@ -5,6 +5,10 @@
 #define PINS_BETWEEN_PRUNINGS 8
 #endif
 
+enum {
+    ENDS_BETWEEN_PRUNINGS = 4096
+};
+
 struct pin {
     struct pin *next;
     struct block *block;
@@ -37,12 +41,19 @@ ALWAYS_INLINE bool plain_join(bobbin_group *group, struct entry *entry, unsigned
            load_seq_cst(&group->flags) == 0;
 }
 
+/* Whether that many ends bring the count to one at which pins are let go: 0, or a round number. */
+static bool reaches_pruning(size_t unended, size_t count)
+{
+    return unended == count ||
+           (unended - 1) / ENDS_BETWEEN_PRUNINGS != (unended - count - 1) / ENDS_BETWEEN_PRUNINGS;
+}
+
 /* The release pairs with the acquire in group_unended. */
 bool plain_try_to_leave(bobbin_group *group, size_t count)
 {
     cpu_prefetch_for_write(&group->unended);
     size_t unended = load_relaxed(&group->unended);
-    while (unended > count) {
+    while (!reaches_pruning(unended, count)) {
         if (cas_release(&group->unended, &unended, unended - count))
             return true;
     }
@@ -82,7 +93,6 @@ static void plain_unpin(bobbin_group *group, struct pin *previous, struct pin *p
 
 static OUT_OF_LINE void plain_prune(bobbin_group *group)
 {
-    group_lock(group);
     store_relaxed(&group->pins, 0);
     plain_gather_pins(group);
     /* Lanes are read in order, so a few tries at the front keep up with them. */
@@ -105,13 +115,15 @@ static OUT_OF_LINE void plain_prune(bobbin_group *group)
         group->last_pin = previous;
         previous->next = NULL;
     }
-    group_unlock(group);
 }
 
 ALWAYS_INLINE void plain_prepare(bobbin_group *group)
 {
-    if (UNLIKELY(load_relaxed(&group->pins) >= PINS_BETWEEN_PRUNINGS))
-        plain_prune(group);
+    if (LIKELY(load_relaxed(&group->pins) < PINS_BETWEEN_PRUNINGS))
+        return;
+    group_lock(group);
+    plain_prune(group);
+    group_unlock(group);
 }
 
 bool plain_has_members(bobbin_group *group)
@@ -133,8 +145,13 @@ static void plain_unpin_all(bobbin_group *group)
 void plain_leave(bobbin_group *group, size_t count)
 {
     assert(lock_is_held(&group->lock));
-    if (sub_seq_cst(&group->unended, count) == count && plain_has_members(group))
+    size_t unended = sub_seq_cst(&group->unended, count);
+    if (!reaches_pruning(unended, count) || !plain_has_members(group))
+        return;
+    if (unended == count)
         plain_unpin_all(group);
+    else
+        plain_prune(group);
 }
 
 /* The next entry of the block that is a queued member, or NULL. */

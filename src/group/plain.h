@@ -23,8 +23,8 @@ INTERNAL void plain_prepare(bobbin_group *group);
  * and call plain_leave. */
 INTERNAL bool plain_join(bobbin_group *group, struct entry *entry, unsigned stripe);
 
-/* Members have ended with nothing to report. False if they may be the last: the caller must then
- * take the lock, and call plain_leave. */
+/* Members have ended with nothing to report. False if they may be the last, or it is time to prune
+ * the pins: the caller must then take the lock, and call plain_leave. */
 INTERNAL bool plain_try_to_leave(bobbin_group *group, size_t count);
 
 /* With the lock. */

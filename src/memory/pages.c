@@ -2,7 +2,8 @@
 
 enum {
     FEWEST_CHUNK_PAGES = 8,
-    MOST_CHUNK_PAGES = 64,
+    MOST_CHUNK_PAGES = LONGEST_RUN + 1,
+    CHUNKS_SEARCHED_FOR_RUN = 4,
     SPARES_WHILE_AWAKE = 1024,
     SPARES_WHEN_TRIMMED = 4,
     /* A chunk that is still draining will soon be unmapped whole, so wait until it has thinned. */
@@ -50,11 +51,13 @@ static struct chunk *pages_first_chunk(struct pages *pages)
 }
 
 /* It releases the lock meanwhile. Chunks grow with the supply, so that a small pool stays small. */
-static struct chunk *pages_grow(struct pages *pages)
+static struct chunk *pages_grow(struct pages *pages, unsigned run)
 {
     size_t size = pages->mapped < FEWEST_CHUNK_PAGES ? FEWEST_CHUNK_PAGES
                   : pages->mapped > MOST_CHUNK_PAGES ? MOST_CHUNK_PAGES
                                                      : pages->mapped;
+    if (size <= run)
+        size = (size_t)run + 1;
     lock_release(&pages->lock);
     struct chunk *chunk = os_pages_map(size * PAGE_BYTES);
     if (chunk)
@@ -67,32 +70,73 @@ static struct chunk *pages_grow(struct pages *pages)
     return chunk;
 }
 
-struct page *page_take(struct pages *pages)
+static uint64_t run_mask(unsigned first, unsigned count)
+{
+    return ((UINT64_C(1) << count) - 1) << first;
+}
+
+/* The bits at which `count` in a row start. */
+static ALWAYS_INLINE uint64_t run_starts(uint64_t mask, unsigned count)
+{
+    for (; count > 1; count--)
+        mask &= mask >> 1;
+    return mask;
+}
+
+/* Pages that have just come back are at the front, and the newest chunk is at the back. */
+static ALWAYS_INLINE struct chunk *pages_find_run(struct pages *pages, unsigned count)
+{
+    struct link *list = &pages->chunks_with_room;
+    unsigned searched = 0;
+    for (struct link *link = list->next; link != list;) {
+        struct chunk *chunk = CONTAINER_OF(link, struct chunk, link);
+        if (run_starts(chunk->free, count) != 0)
+            return chunk;
+        link = ++searched == CHUNKS_SEARCHED_FOR_RUN ? list->prev : link->next;
+    }
+    return NULL;
+}
+
+static ALWAYS_INLINE struct page *pages_take(struct pages *pages, unsigned count)
 {
     lock_acquire(&pages->lock);
-    struct chunk *chunk = pages_first_chunk(pages);
+    struct chunk *chunk = pages_find_run(pages, count);
     if (!chunk)
-        chunk = pages_grow(pages);
+        chunk = pages_grow(pages, count);
     if (!chunk) {
         lock_release(&pages->lock);
         return NULL;
     }
-    bool is_spare = chunk->spare != 0;
-    unsigned index =
-        (unsigned)__builtin_ctzll(is_spare ? chunk->free & chunk->resident : chunk->free);
-    chunk->free &= ~(UINT64_C(1) << index);
-    chunk->resident |= UINT64_C(1) << index;
-    chunk->spare -= is_spare;
-    pages->spare -= is_spare;
-    chunk->used++;
-    pages->used++;
+    uint64_t of_spares = run_starts(chunk->free & chunk->resident, count);
+    unsigned first =
+        (unsigned)__builtin_ctzll(of_spares != 0 ? of_spares : run_starts(chunk->free, count));
+    unsigned spares = 0;
+    for (unsigned index = first; index < first + count; index++)
+        spares += (unsigned)(chunk->resident >> index & 1);
+    chunk->free &= ~run_mask(first, count);
+    chunk->resident |= run_mask(first, count);
+    chunk->spare -= spares;
+    pages->spare -= spares;
+    chunk->used += count;
+    pages->used += count;
     chunk_list(pages, chunk, true);
     lock_release(&pages->lock);
 
-    struct page *page = chunk_page(chunk, index);
-    if (!is_spare)
-        *page = (struct page){.supply = pages, .index = (uint8_t)index};
+    struct page *page = chunk_page(chunk, first);
+    if (spares != count)
+        *page = (struct page){.supply = pages, .index = (uint8_t)first};
     return page;
+}
+
+struct page *page_take(struct pages *pages)
+{
+    return pages_take(pages, 1);
+}
+
+struct page *pages_take_run(struct pages *pages, unsigned count)
+{
+    assert(count <= LONGEST_RUN);
+    return pages_take(pages, count);
 }
 
 static void chunk_discard_runs(struct chunk *chunk, uint64_t mask)
@@ -101,7 +145,7 @@ static void chunk_discard_runs(struct chunk *chunk, uint64_t mask)
         unsigned first = (unsigned)__builtin_ctzll(mask);
         unsigned count = (unsigned)__builtin_ctzll(~(mask >> first));
         os_pages_discard(chunk_page(chunk, first), (size_t)count * PAGE_BYTES);
-        mask &= ~(((UINT64_C(1) << count) - 1) << first);
+        mask &= ~run_mask(first, count);
     }
 }
 
@@ -153,21 +197,34 @@ static bool pages_have_too_many_spares(struct pages *pages)
     return pages->spare > (pages_are_trimmed(pages) ? SPARES_WHEN_TRIMMED : SPARES_WHILE_AWAKE);
 }
 
-void page_give_back(struct page *page)
+static void pages_give_back(struct page *page, unsigned count)
 {
     struct pages *pages = page->supply;
     struct chunk *chunk = chunk_of(page);
     lock_acquire(&pages->lock);
     bool is_listed = chunk->free != 0;
-    chunk->free |= UINT64_C(1) << page->index;
-    chunk->used--;
-    pages->used--;
-    chunk->spare++;
-    pages->spare++;
+    chunk->free |= run_mask(page->index, count);
+    chunk->used -= count;
+    pages->used -= count;
+    chunk->spare += count;
+    pages->spare += count;
     chunk_list(pages, chunk, is_listed);
     if (pages_have_too_many_spares(pages) && chunk->spare > SPARES_PER_USED_PAGE * chunk->used)
         chunk_shed_spares(pages, chunk);
     pages_unlock(pages);
+}
+
+void page_give_back(struct page *page)
+{
+    pages_give_back(page, 1);
+}
+
+void pages_give_back_run(struct page *first, unsigned count)
+{
+    struct chunk *chunk = chunk_of(first);
+    for (unsigned index = first->index; index < first->index + count; index++)
+        *chunk_page(chunk, index) = (struct page){.supply = first->supply, .index = (uint8_t)index};
+    pages_give_back(first, count);
 }
 
 bool pages_have_spares(struct pages *pages)

@@ -12,6 +12,7 @@
 
 enum {
     PAGE_BYTES = OS_PAGE_SIZE,
+    LONGEST_RUN = 63,
     PAGE_HEADER_BYTES = 64 /* a struct page, and then what its user keeps there */
 };
 
@@ -47,6 +48,10 @@ INTERNAL void pages_init(struct pages *pages);
 /* NULL if out of memory. */
 INTERNAL struct page *page_take(struct pages *pages);
 INTERNAL void page_give_back(struct page *page);
+
+/* The same for `count` pages in a row. All but the first's header is the user's. */
+INTERNAL struct page *pages_take_run(struct pages *pages, unsigned count);
+INTERNAL void pages_give_back_run(struct page *first, unsigned count);
 
 /* Whether pages_trim would return anything worth the trouble. */
 INTERNAL bool pages_have_spares(struct pages *pages);

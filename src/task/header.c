@@ -1,5 +1,7 @@
 #include "task/header.h"
 
+#include "memory/large.h"
+
 #include <string.h>
 
 _Static_assert(sizeof(bobbin_future) <= HEADER_BYTES && sizeof(struct details) <= DETAILS_BYTES &&
@@ -118,7 +120,7 @@ static ALWAYS_INLINE bobbin_future *header_make(struct heap *heap, unsigned stri
     size_t size = header_size(parts) + sources_size;
     void *outside_copy = NULL;
     if (UNLIKELY(task->arg_size > LARGEST_OBJECT - size)) {
-        outside_copy = task->arg_size <= PTRDIFF_MAX ? os_allocate(task->arg_size) : NULL;
+        outside_copy = large_allocate(&heap->pages, task->arg_size);
         if (!outside_copy)
             return NULL;
         parts |= HAS_OUTSIDE_COPY;
@@ -127,7 +129,8 @@ static ALWAYS_INLINE bobbin_future *header_make(struct heap *heap, unsigned stri
     bobbin_future *header = is_dependent ? heap_allocate_tracked(heap, stripe, whole)
                                          : heap_allocate(heap, stripe, whole);
     if (UNLIKELY(!header)) {
-        os_free(outside_copy);
+        if (outside_copy)
+            large_free(outside_copy, task->arg_size);
         return NULL;
     }
     store_relaxed(&header->state, has_handle ? HEADER_ONE_HANDLE : 0);
@@ -171,7 +174,7 @@ void header_free(bobbin_future *header)
 {
     size_t size = header_size(header->parts);
     if (UNLIKELY(header->parts & HAS_OUTSIDE_COPY))
-        os_free(header->arg);
+        large_free(header->arg, header_details(header)->arg_size);
     else if (header->parts & HAS_DETAILS)
         size += header_details(header)->arg_size;
     if (UNLIKELY(header->parts & HAS_SOURCES))

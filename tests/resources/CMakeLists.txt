@@ -7,6 +7,8 @@ bobbin_test(resources SOURCES footprint.c graph.c groups.c no_threads.c observe.
             shortage.c ${archive} LIBRARY ${archive}
             LIBRARIES graph_support groups_team parallel_work pipeline_audit)
 
+bobbin_test(resident SOURCES resident.c)
+
 # For the soak.
 add_custom_target(bobbin_supplied DEPENDS ${archive})
 add_dependencies(test_resources bobbin_supplied)

@@ -8,7 +8,7 @@
 #define ORDERED_ITEMS 100000
 #else
 #define SERIAL_GROUPS 100000
-#define ORDERED_ITEMS 10000000
+#define ORDERED_ITEMS 2000000
 #endif
 
 enum {
