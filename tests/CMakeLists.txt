@@ -20,9 +20,9 @@ function(bobbin_test name)
 endfunction()
 
 # A suite comes after any whose variables it reads. Each skips itself if it lacks a tool.
-set(suites pool shared_pool blocking parallel pipelines groups graph cpp jdk property resources timers observe
-           soak user_sanitizer weak_memory schedules faults os cgroup model cli tune docs fuzz
-           layers bench)
+set(suites pool shared_pool blocking parallel pipelines groups graph cpp jdk property resources
+           scaling timers observe soak user_sanitizer weak_memory schedules faults os cgroup model
+           cli tune docs fuzz layers bench)
 if(NOT CMAKE_CROSSCOMPILING)
     list(APPEND suites examples package page)
 endif()
