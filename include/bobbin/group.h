@@ -77,7 +77,8 @@ BOBBIN_API void bobbin_group_cancel(bobbin_group *group);
 
 /** Cancels the periodic tasks (which is no error for the group), waits for the rest, releases the
  * futures that were not collected, and frees the group. From one of its own tasks it is
- * bobbin_group_detach. Only those may start a call on the group from here on. NULL is fine. */
+ * bobbin_group_detach. Only those may start a call on the group from here on, and a submit that was
+ * blocked returns BOBBIN_CANCELLED. NULL is fine. */
 BOBBIN_API void bobbin_group_destroy(bobbin_group *group);
 
 /** bobbin_group_destroy without the wait: the group frees itself when its last task has ended. */

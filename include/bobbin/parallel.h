@@ -4,7 +4,10 @@
  * bobbin_parallelism, and always run: they see their root task's bobbin_cancelled() and stop
  * themselves. A thread that waits for them runs nothing but them and what they fork. It must not
  * exit among unjoined forks or inside a loop's body, nor may the child of a fork() made there
- * return. A fork that is not stolen shares its forker's bobbin_on_cancel. */
+ * return. A fork that is not stolen shares its forker's bobbin_on_cancel.
+ *
+ * They have their caller's floating-point mode, which must not change while it has forks to join.
+ */
 #ifndef BOBBIN_PARALLEL_H
 #define BOBBIN_PARALLEL_H
 

@@ -19,12 +19,14 @@ typedef enum {
 
 /** What a submit does when the queue is full and no more threads may start. */
 typedef enum {
-    /** Waits for room. The pool's own tasks and callbacks pass the bound instead. */
+    /** Waits for room, first come, first served. The pool's own tasks and callbacks pass the bound
+     * instead, and so do those of a pool that this one is waiting for. */
     BOBBIN_POLICY_BLOCK,
     /** Returns BOBBIN_REJECTED. */
     BOBBIN_POLICY_ABORT,
     /** Runs the task inside the submit, without the task hooks. It is BOBBIN_POLICY_BLOCK while the
-     * pool is paused, on the timer thread, and if a limited group's order would be broken. */
+     * pool is paused, on the timer thread, deep in a chain of such runs, and if a limited group's
+     * order would be broken. */
     BOBBIN_POLICY_CALLER_RUNS,
     /** Returns BOBBIN_OK, and the task ends BOBBIN_DISCARDED. */
     BOBBIN_POLICY_DISCARD,
@@ -92,7 +94,8 @@ typedef struct {
     bobbin_growth growth;
     /** A shutdown drops the delayed tasks that are not yet due. */
     bool drop_delayed_on_shutdown;
-    /** The bytes of stack that a task may use: at least 16 KiB. 0 is 8 MiB, on every libc. */
+    /** The bytes of stack that a task may use: at least 16 KiB. 0 is 8 MiB, on every libc. A task
+     * that a waiting worker runs has at least half of that. */
     size_t stack_size;
     /** Added to the creator's nice value, as far as the process is allowed to. */
     int nice;
@@ -176,7 +179,8 @@ BOBBIN_API bobbin_status bobbin_wait_idle(bobbin_pool *pool, int64_t timeout);
 BOBBIN_API void bobbin_shutdown(bobbin_pool *pool);
 
 /** Refuses new tasks, asks the running ones to stop, and ends the rest as BOBBIN_SHUTDOWN, showing
- * each to `unstarted` (which may be NULL) before its `done`. Returns the number dropped. */
+ * each to `unstarted` (which may be NULL) before any `done`. Returns the number dropped, which for
+ * any later call is 0. */
 BOBBIN_API size_t bobbin_shutdown_now(bobbin_pool *pool,
                                       void (*unstarted)(void *context, const bobbin_task *task),
                                       void *context);

@@ -122,7 +122,9 @@ BOBBIN_API size_t bobbin_remove_if(bobbin_pool *pool,
  * may.
  *
  * A worker of the same pool that waits BOBBIN_FOREVER runs the task itself if nobody has started
- * it, and runs nothing else but what the task comes after. Timed waits never do. */
+ * it, and runs nothing else but what the task comes after. So does any other thread that is
+ * in a task or callback, if all the workers are stuck in waits that lead back to it. Timed waits
+ * never do. A deep chain of such waits goes on in a new thread. */
 BOBBIN_API bobbin_status bobbin_future_wait(bobbin_future *future, int64_t timeout, int *result);
 
 /** Cancels a task, without waiting for it. The future must still be released.
