@@ -37,7 +37,7 @@ add_subdirectory(examples)
 add_subdirectory(model EXCLUDE_FROM_ALL)
 
 if(PKG_CONFIG_FOUND)
-    pkg_check_modules(COMMAND_LIBRARIES QUIET IMPORTED_TARGET popt yajl cminpack)
+    pkg_check_modules(COMMAND_LIBRARIES QUIET IMPORTED_TARGET popt yajl cminpack ncursesw)
 endif()
 find_library(BOBBIN_LIBCSV csv) # it has no pkg-config file
 find_path(BOBBIN_LIBCSV_HEADERS csv.h)
@@ -45,7 +45,8 @@ if(COMMAND_LIBRARIES_FOUND AND BOBBIN_LIBCSV AND BOBBIN_LIBCSV_HEADERS)
     add_subdirectory(web)
     add_subdirectory(cli)
 else()
-    message(STATUS "Skipping the bobbin command: it needs pkg-config, popt, yajl, cminpack and libcsv")
+    message(STATUS "Skipping the bobbin command: "
+                   "it needs pkg-config, popt, yajl, cminpack, ncurses and libcsv")
 endif()
 
 include(cmake/reference.cmake)

@@ -7,7 +7,7 @@ add_library(bobbin_cli STATIC ${sources})
 target_compile_definitions(bobbin_cli PUBLIC _GNU_SOURCE)
 target_include_directories(bobbin_cli SYSTEM PRIVATE "${BOBBIN_LIBCSV_HEADERS}")
 target_link_libraries(bobbin_cli PUBLIC bobbin_model bobbin_page PkgConfig::COMMAND_LIBRARIES
-                                        "${BOBBIN_LIBCSV}" bobbin_warnings)
+                                        "${BOBBIN_LIBCSV}" bobbin_static bobbin_warnings)
 
 add_executable(bobbin_command main.c)
 set_target_properties(bobbin_command PROPERTIES OUTPUT_NAME bobbin)

@@ -12,8 +12,10 @@ typedef struct {
 
 extern const command demo_command;
 extern const command fit_command;
+extern const command record_command;
 extern const command sim_command;
 extern const command size_command;
+extern const command top_command;
 extern const command tune_command;
 extern const command view_command;
 

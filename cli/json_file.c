@@ -83,8 +83,7 @@ static bool parse_end(const stream *input)
     if (status != yajl_status_error)
         return status == yajl_status_ok;
     if (*input->tokens == 0)
-        return fail(input->error, "it is empty; a trace is written when it is stopped, or when "
-                                  "its pool or program ends");
+        return fail(input->error, "it is empty");
     return fail(input->error, "it is cut short after %s",
                 format_amount(input->offset, "byte").text);
 }

@@ -10,8 +10,9 @@ enum {
     EXIT_BAD_INPUT = 2
 };
 
-static const command *const commands[] = {&demo_command, &sim_command,  &size_command,
-                                          &fit_command,  &tune_command, &view_command};
+static const command *const commands[] = {&demo_command, &sim_command, &size_command,
+                                          &fit_command,  &top_command, &record_command,
+                                          &tune_command, &view_command};
 
 static void print_overview(void)
 {

@@ -12,7 +12,7 @@
 #define LATEST_MICROSECOND 1e14
 
 enum {
-    NEWEST_VERSION = 1
+    NEWEST_VERSION = 2
 };
 
 const char *const field_keys[FIELD_COUNT] = {
@@ -29,6 +29,9 @@ const char *const field_keys[FIELD_COUNT] = {
     [FIELD_STATUS] = "status",
     [FIELD_PRIORITY] = "priority",
     [FIELD_NESTED] = "nested",
+    [FIELD_FORKED] = "forked",
+    [FIELD_GROUP] = "group",
+    [FIELD_LIMIT] = "limit",
     [FIELD_FORMAT] = "format",
     [FIELD_VERSION] = "version",
     [FIELD_POOL] = "pool",
@@ -43,6 +46,9 @@ const char *const field_keys[FIELD_COUNT] = {
     [FIELD_GROWTH] = "growth",
     [FIELD_DURATION] = "duration",
     [FIELD_LOST_EVENTS] = "lost_events",
+    [FIELD_START] = "start",
+    [FIELD_RING_EVENTS] = "ring_events",
+    [FIELD_RING_EPOCH] = "ring_epoch",
 };
 
 bool fields_set(trace_fields *fields, field_id id, const char *text, size_t length)
@@ -56,7 +62,7 @@ bool fields_set(trace_fields *fields, field_id id, const char *text, size_t leng
     }
     memcpy(fields->values[id].text, text, length);
     fields->values[id].text[length] = '\0';
-    fields->present |= 1U << id;
+    fields->present |= UINT64_C(1) << id;
     return true;
 }
 
@@ -135,7 +141,7 @@ bool fields_check_format(const trace_fields *fields, sentence *error)
     reading from = {fields, error, true};
     double version = number(&from, FIELD_VERSION, 1, INFINITY);
     if (version > NEWEST_VERSION)
-        return fail(error, "it is a version %g trace, and this bobbin reads version %d; upgrade it",
+        return fail(error, "it is a version %g trace, and this bobbin reads up to %d; upgrade it",
                     version, NEWEST_VERSION);
     return from.sound;
 }
@@ -155,9 +161,11 @@ static void read_pool(reading *from, bobbin_config *pool)
     pool->growth = (bobbin_growth)choice(from, FIELD_GROWTH);
 }
 
-bool fields_to_header(const trace_fields *fields, recording *past, sentence *error)
+bool fields_to_header(const trace_fields *fields, recording *past, int64_t *start, sentence *error)
 {
     reading from = {fields, error, true};
+    past->lost_earliest = number(&from, FIELD_VERSION, 1, NEWEST_VERSION) >= 2;
+    *start = has(fields, FIELD_START) ? instant(&from, FIELD_START) : 0;
     past->settings = settings_default();
     past->settings.style = IN_UNITS;
     read_pool(&from, &past->settings.pool);
@@ -167,10 +175,24 @@ bool fields_to_header(const trace_fields *fields, recording *past, sentence *err
     return from.sound && settings_check(&past->settings, error);
 }
 
+bool fields_are_of_ring(const trace_fields *fields)
+{
+    return has(fields, FIELD_RING_EVENTS);
+}
+
+bool fields_to_ring(const trace_fields *fields, uint64_t *events, int64_t *epoch, sentence *error)
+{
+    reading from = {fields, error, true};
+    *events = (uint64_t)number(&from, FIELD_RING_EVENTS, 0, 0x1p62);
+    *epoch = (int64_t)number(&from, FIELD_RING_EPOCH, 0, 0x1p62);
+    return from.sound;
+}
+
 bool fields_are_entry(const trace_fields *fields)
 {
     if (is(fields, FIELD_PH, "X"))
-        return is(fields, FIELD_CAT, "task") || is(fields, FIELD_CAT, "steal");
+        return is(fields, FIELD_CAT, "task") || is(fields, FIELD_CAT, "steal") ||
+               is(fields, FIELD_CAT, "loop");
     return is(fields, FIELD_PH, "i") &&
            (is(fields, FIELD_NAME, "drop") || is(fields, FIELD_NAME, "refuse"));
 }
@@ -178,7 +200,9 @@ bool fields_are_entry(const trace_fields *fields)
 static recorded_kind kind_of(const trace_fields *fields)
 {
     if (is(fields, FIELD_PH, "X"))
-        return is(fields, FIELD_CAT, "task") ? RECORDED_RUN : RECORDED_STEAL;
+        return is(fields, FIELD_CAT, "task")   ? RECORDED_RUN
+               : is(fields, FIELD_CAT, "loop") ? RECORDED_LOOP
+                                               : RECORDED_STEAL;
     if (is(fields, FIELD_STATUS, "cancelled") || is(fields, FIELD_STATUS, "shutdown") ||
         is(fields, FIELD_STATUS, "skipped") || is(fields, FIELD_STATUS, "invalid"))
         return RECORDED_UNWANTED;
@@ -206,5 +230,8 @@ bool fields_to_entry(const trace_fields *fields, recorded *entry, sentence *erro
         entry->stalled = part_of(entry->duration - entry->cpu_time, span(&from, FIELD_STALLED));
     entry->slept = optional_number(&from, FIELD_SLEEPS, 0, INFINITY) > 0;
     entry->nested = is(fields, FIELD_NESTED, "true");
+    entry->forked = is(fields, FIELD_FORKED, "true");
+    entry->group = (uint32_t)optional_number(&from, FIELD_GROUP, 0, UINT32_MAX);
+    entry->limit = (uint16_t)optional_number(&from, FIELD_LIMIT, 0, UINT16_MAX);
     return from.sound;
 }

@@ -20,6 +20,9 @@ typedef enum {
     FIELD_STATUS,
     FIELD_PRIORITY,
     FIELD_NESTED,
+    FIELD_FORKED,
+    FIELD_GROUP,
+    FIELD_LIMIT,
     /* Of otherData */
     FIELD_FORMAT,
     FIELD_VERSION,
@@ -35,6 +38,9 @@ typedef enum {
     FIELD_GROWTH,
     FIELD_DURATION,
     FIELD_LOST_EVENTS,
+    FIELD_START,
+    FIELD_RING_EVENTS,
+    FIELD_RING_EPOCH,
     FIELD_COUNT
 } field_id;
 
@@ -42,7 +48,7 @@ extern const char *const field_keys[FIELD_COUNT];
 
 /* Each value is kept as text until its object ends, as keys may come in any order. */
 typedef struct {
-    uint32_t present; /* a bit for each */
+    uint64_t present; /* a bit for each */
     struct {
         char *text;
         size_t capacity;
@@ -56,8 +62,11 @@ const char *fields_get(const trace_fields *fields, field_id id);
 void fields_free(trace_fields *fields);
 
 bool fields_check_format(const trace_fields *fields, sentence *error);
-/* All of the header but the pool's name. */
-bool fields_to_header(const trace_fields *fields, recording *past, sentence *error);
+/* All of the header but the pool's name, and when the trace began. */
+bool fields_to_header(const trace_fields *fields, recording *past, int64_t *start, sentence *error);
+/* Whether the header is that of an unfinished file, and what it then says of the rest. */
+bool fields_are_of_ring(const trace_fields *fields);
+bool fields_to_ring(const trace_fields *fields, uint64_t *events, int64_t *epoch, sentence *error);
 /* Whether the event is one that a recording keeps. */
 bool fields_are_entry(const trace_fields *fields);
 /* All of the entry but its name. */

@@ -9,7 +9,7 @@ static void put_runs(json *out, const recording *past)
     json_open_array(out, "runs");
     for (size_t i = 0; i < past->count; i++) {
         const recorded *entry = &past->entries[i];
-        if (entry->kind != RECORDED_RUN && entry->kind != RECORDED_STEAL)
+        if (!recorded_is_span(entry))
             continue;
         json_integer(out, NULL, entry->at - previous);
         json_integer(out, NULL, entry->duration);

@@ -1,6 +1,7 @@
 #include "cli/trace_reader.h"
 
 #include "cli/json_file.h"
+#include "cli/ring_reader.h"
 #include "cli/trace_fields.h"
 
 #include <search.h>
@@ -31,7 +32,7 @@ typedef struct {
     sentence *error;
     /* The first bad event. It waits for the header, which may come last and explain it. */
     sentence damage;
-    uint64_t tokens, events, runs;
+    uint64_t tokens, events, runs; /* or loops */
     place path[DEEPEST];
     size_t depth;
     /* What the last key announced, for a container or for a plain value. */
@@ -68,6 +69,17 @@ static bool index_name(reader *input, const char *text, uint32_t *index)
     return false;
 }
 
+static bool add_entry(void *context, recorded *entry, const char *name)
+{
+    reader *input = context;
+    if (input->past->count == MOST_RECORDED)
+        return fail(input->error, "it has more than the limit of %s; record a shorter trace",
+                    format_amount(MOST_RECORDED, "task").text);
+    input->runs += entry->kind == RECORDED_RUN || entry->kind == RECORDED_LOOP;
+    return (index_name(input, name, &entry->name) && recording_add(input->past, entry)) ||
+           out_of_memory(input);
+}
+
 static bool end_event(reader *input)
 {
     input->events++;
@@ -80,13 +92,7 @@ static bool end_event(reader *input)
             sentence_of("in event %s, %s", format_count(input->events).text, cause.text);
         return true;
     }
-    if (input->past->count == MOST_RECORDED)
-        return fail(input->error, "it has more than the limit of %s; record a shorter trace",
-                    format_amount(MOST_RECORDED, "task").text);
-    input->runs += entry.kind == RECORDED_RUN;
-    return (index_name(input, fields_get(&input->fields, FIELD_NAME), &entry.name) &&
-            recording_add(input->past, &entry)) ||
-           out_of_memory(input);
+    return add_entry(input, &entry, fields_get(&input->fields, FIELD_NAME));
 }
 
 static bool spells(const char *key, const unsigned char *text, size_t length)
@@ -173,7 +179,7 @@ static int on_object(void *context)
     place here = take_token(input);
     if (here != IN_EVENTS)
         return enter(input, here == IN_FILE ? IN_TRACE : announced);
-    input->fields.present &= ~0U << FIELD_FORMAT;
+    input->fields.present &= ~UINT64_C(0) << FIELD_FORMAT;
     return enter(input, IN_EVENT);
 }
 
@@ -191,21 +197,43 @@ static int on_end(void *context)
     reader *input = context;
     place ended = take_token(input);
     input->depth--;
-    if (ended == IN_HEADER)
-        return fields_check_format(&input->fields, input->error);
-    return ended != IN_EVENT || end_event(input);
+    if (ended != IN_HEADER)
+        return ended != IN_EVENT || end_event(input);
+    if (!fields_check_format(&input->fields, input->error))
+        return false;
+    /* What follows is not JSON, so this stops the parser, with no error. */
+    input->past->is_unfinished = fields_are_of_ring(&input->fields);
+    return !input->past->is_unfinished;
+}
+
+static bool read_ring(reader *input, const char *path)
+{
+    ring_request request = {.path = path, .add = add_entry, .context = input};
+    if (!fields_to_ring(&input->fields, &request.events, &request.epoch, &input->damage))
+        return fail(input->error, "it is damaged: %s", input->damage.text);
+    return ring_read(&request, input->error);
+}
+
+/* Times count from the start, or from the first entry if the start was lost. */
+static void move_origin(recording *past, int64_t start)
+{
+    int64_t origin = past->lost_earliest && past->lost_events > 0 ? past->entries[0].at : start;
+    for (size_t i = 0; i < past->count; i++)
+        past->entries[i].at -= origin;
 }
 
 static bool end_trace(reader *input)
 {
     recording *past = input->past;
+    int64_t start = 0;
     if (!fields_check_format(&input->fields, input->error))
         return false;
-    if (input->damage.text[0] || !fields_to_header(&input->fields, past, &input->damage))
+    if (input->damage.text[0] || !fields_to_header(&input->fields, past, &start, &input->damage))
         return fail(input->error, "it is damaged: %s", input->damage.text);
     if (input->runs == 0)
         return fail(input->error, "it has no tasks: none ran to its end while the pool was traced");
     recording_sort(past);
+    move_origin(past, start);
     past->pool_name = strdup(fields_get(&input->fields, FIELD_POOL));
     return past->pool_name || out_of_memory(input);
 }
@@ -224,8 +252,10 @@ bool trace_read(const char *path, recording *past, sentence *error)
     sentence cause = {""};
     reader input = {.past = past, .error = &cause, .path = {IN_FILE}, .next_field = FIELD_COUNT};
     *past = (recording){0};
-    bool whole = json_file_read(path, (json_listener){&callbacks, &input, &input.tokens}, &cause) &&
-                 end_trace(&input);
+    bool whole = json_file_read(path, (json_listener){&callbacks, &input, &input.tokens}, &cause);
+    if (past->is_unfinished)
+        whole = read_ring(&input, path);
+    whole = whole && end_trace(&input);
     tdestroy(input.names, free);
     fields_free(&input.fields);
     return whole || fail(error, "cannot read %s: %s", format_path(path).text, cause.text);

@@ -37,11 +37,14 @@ static void add_runs(const recording *past, const recording_totals *totals, dema
     double slowdown = totals->has_sleeps && totals->stalled_share == 0 ? slowdown_of(past) : 1;
     for (size_t i = 0; i < past->count; i++) {
         const recorded *entry = &past->entries[i];
-        if (!recorded_is_own_run(entry))
+        /* Where there is no task, loops are the load. */
+        if (totals->ran > 0 ? !recorded_is_own_run(entry) : entry->kind != RECORDED_LOOP)
             continue;
         arrival task = {.at = arrivals ? arrivals[i] : recorded_arrival(entry),
                         .duration = entry->duration,
-                        .priority = entry->priority};
+                        .priority = entry->priority,
+                        .group = entry->limit != 0 ? entry->group : 0,
+                        .limit = entry->limit};
         if (kind != DEMAND_AS_TIMED) {
             bool may_have_slept = entry->slept || !recording_tells_sleep_apart(totals);
             task.computing = entry->cpu_time;
@@ -81,6 +84,13 @@ static int by_priority(const void *one, const void *other)
     return compare(((const arrival *)one)->priority, ((const arrival *)other)->priority);
 }
 
+static int by_group(const void *first, const void *second)
+{
+    const arrival *one = first, *other = second;
+    return one->limit != other->limit ? compare(one->limit, other->limit)
+                                      : compare(one->group, other->group);
+}
+
 /* Ties are broken in full, so that the result does not depend on qsort's. */
 static int by_time(const void *first, const void *second)
 {
@@ -89,8 +99,9 @@ static int by_time(const void *first, const void *second)
         return compare(one->at, other->at);
     if (one->duration != other->duration)
         return compare(one->duration, other->duration);
-    return one->computing != other->computing ? compare(one->computing, other->computing)
-                                              : by_priority(one, other);
+    if (one->computing != other->computing)
+        return compare(one->computing, other->computing);
+    return one->priority != other->priority ? by_priority(one, other) : by_group(one, other);
 }
 
 /* Keeps their order. With more priorities than levels, neighbours share one. */
@@ -106,6 +117,19 @@ static void rank_priorities(demand *load)
         bool is_last_of_rank = i + 1 < load->count && tasks[i + 1].priority != tasks[i].priority;
         tasks[i].priority = (int)(rank * PRIORITY_LEVELS / distinct);
         rank += is_last_of_rank;
+    }
+}
+
+/* From 0 up, as the simulator wants them. */
+static void number_groups(demand *load)
+{
+    arrival *tasks = load->tasks;
+    qsort(tasks, load->count, sizeof *tasks, by_group);
+    uint32_t number = 0;
+    for (size_t i = 0; i < load->count; i++) {
+        bool is_last_of_group = i + 1 < load->count && by_group(&tasks[i], &tasks[i + 1]) != 0;
+        tasks[i].group = number;
+        number += is_last_of_group;
     }
 }
 
@@ -130,6 +154,8 @@ bool demand_of(const recording *past, const recording_totals *totals, demand_kin
         return false;
     if (past->settings.pool.order == BOBBIN_PRIORITY)
         rank_priorities(load);
+    if (totals->limited > 0)
+        number_groups(load);
     qsort(load->tasks, load->count, sizeof *load->tasks, by_time);
     for (size_t i = load->count; i-- > 0;) {
         load->tasks[i].at -= load->tasks[0].at;

@@ -15,6 +15,7 @@ typedef struct {
     int64_t arrived;             /* when main had it to submit; waits count from here */
     int64_t submitted;           /* later, if main was blocked or running a task */
     int64_t duration, computing; /* as in `arrival` */
+    uint32_t group, limit;
 } sim_task;
 
 /* "Starts" marks those at which `task` starts on `thread`, and "new" those that create `thread`. */

@@ -87,6 +87,8 @@ static void count_entry(recording_totals *totals, const recorded *entry)
     totals->untimed += entry->kind == RECORDED_RUN && entry->wait == UNKNOWN_WAIT;
     totals->helped += entry->kind == RECORDED_RUN && !recorded_is_own_run(entry);
     totals->steals += entry->kind == RECORDED_STEAL;
+    totals->loops += entry->kind == RECORDED_LOOP;
+    totals->limited += entry->limit != 0;
     totals->refused += entry->kind == RECORDED_REFUSAL;
     totals->dropped += entry->kind == RECORDED_LOSS;
     totals->unwanted += entry->kind == RECORDED_UNWANTED;
@@ -103,20 +105,20 @@ bool recording_add_up(const recording *past, recording_totals *totals)
     if (!waits)
         return false;
     *totals = (recording_totals){.cpu_use = cpu_use_of(past)};
-    double waited = 0, lasted = 0, stalled = 0, stolen = 0;
+    double waited = 0, lasted = 0, stalled = 0, split = 0;
     for (size_t i = 0; i < past->count; i++) {
         const recorded *entry = &past->entries[i];
         count_entry(totals, entry);
         lasted += (double)entry->duration;
         stalled += (double)entry->stalled;
-        stolen += entry->kind == RECORDED_STEAL ? (double)entry->duration : 0;
+        split += entry->kind != RECORDED_RUN || entry->forked ? (double)entry->duration : 0;
         if (entry->kind == RECORDED_RUN && entry->wait != UNKNOWN_WAIT) {
             histogram_add(waits, entry->wait);
             waited += (double)entry->wait;
         }
     }
     totals->stalled_share = stalled > 0 ? stalled / lasted : 0;
-    totals->stolen_share = stolen > 0 ? stolen / lasted : 0;
+    totals->split_share = split > 0 ? split / lasted : 0;
     totals->mean_wait_s = waits->count > 0 ? seconds_of(waited / (double)waits->count) : 0;
     totals->p99_wait_s = seconds_of((double)histogram_percentile(waits, 0.99));
     free(waits);

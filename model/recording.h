@@ -13,6 +13,7 @@ enum {
 typedef enum {
     RECORDED_RUN,
     RECORDED_STEAL,   /* a fork, or a share of a loop */
+    RECORDED_LOOP,    /* on the thread that called it */
     RECORDED_REFUSAL, /* for want of room */
     RECORDED_LOSS,    /* accepted, then discarded or expired */
     RECORDED_UNWANTED /* cancelled, skipped, invalid, or too late for a shutdown */
@@ -26,8 +27,10 @@ typedef struct {
     uint32_t lane;   /* a worker's index plus 1, or FIRST_CALLER_LANE and up */
     uint32_t name;
     int priority;
+    uint32_t group; /* if `limit` is not 0 */
+    uint16_t limit;
     uint8_t kind;
-    bool slept, nested;
+    bool slept, nested, forked;
 } recorded;
 
 static inline int64_t recorded_arrival(const recorded *entry)
@@ -47,6 +50,12 @@ static inline bool recorded_is_own_run(const recorded *entry)
     return entry->kind == RECORDED_RUN && (!entry->nested || entry->lane >= FIRST_CALLER_LANE);
 }
 
+static inline bool recorded_is_span(const recorded *entry)
+{
+    return entry->kind == RECORDED_RUN || entry->kind == RECORDED_STEAL ||
+           entry->kind == RECORDED_LOOP;
+}
+
 /* Zeroed, it is empty. It owns what it points to. */
 typedef struct {
     char *pool_name;
@@ -54,6 +63,8 @@ typedef struct {
     unsigned cpus;
     int64_t duration;
     uint64_t lost_events;
+    bool lost_earliest; /* and not the latest; times then count from the first entry */
+    bool is_unfinished; /* its process is running, or died */
 
     recorded *entries;
     size_t count, capacity;
@@ -69,15 +80,16 @@ void recording_sort(recording *past);
 void recording_free(recording *past);
 
 typedef struct {
-    uint64_t ran, steals, refused, dropped, unwanted;
+    uint64_t ran, steals, loops, refused, dropped, unwanted;
     uint64_t untimed;     /* runs whose wait is unknown */
+    uint64_t limited;     /* runs in a group that has a limit */
     uint64_t helped;      /* runs inside another task, which was waiting for them or for room */
     int64_t end;          /* of the last entry */
     unsigned workers;     /* the most there were */
     double cpu_use;       /* the share of the CPUs that tasks used while any ran */
     bool has_sleeps;      /* some run is known to have slept */
     double stalled_share; /* of the runs' time; 0 if it was not measured */
-    double stolen_share;  /* of the same: forks, and shares of loops */
+    double split_share;   /* of the same: loops, steals, and runs that forked */
     double mean_wait_s, p99_wait_s;
 } recording_totals;
 

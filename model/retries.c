@@ -43,7 +43,7 @@ static size_t list_attempts(const recording *past, attempt *attempts)
     size_t count = 0;
     for (uint32_t i = 0; i < past->count; i++) {
         const recorded *entry = &past->entries[i];
-        if (entry->kind != RECORDED_STEAL)
+        if (entry->kind != RECORDED_STEAL && entry->kind != RECORDED_LOOP)
             attempts[count++] =
                 (attempt){recorded_arrival(entry), i, entry->kind == RECORDED_REFUSAL};
     }

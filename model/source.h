@@ -13,6 +13,8 @@ typedef struct {
     int64_t duration;  /* with a CPU to itself */
     int64_t computing; /* the part of it that needs a CPU; see sim_limit_cpus */
     int priority;      /* below PRIORITY_LEVELS; ignored unless the order is BOBBIN_PRIORITY */
+    uint32_t group;    /* a small number, if `limit` is not 0; see sim/groups.h */
+    uint32_t limit;
 } arrival;
 
 typedef struct {

@@ -81,7 +81,7 @@ static trial smallest(search *state, criterion *passes, unsigned most)
 
 static bool cannot_improve(const tuning *result, const trial *pool)
 {
-    return pool->figures.max_wait_s == 0 ||
+    return pool->figures.max_wait_s == 0 || pool->figures.longest_queue == 0 ||
            (pool->threads >= result->goal.cpus && pool->figures.spare_cpu < LEAST_SPARE_CPU);
 }
 
@@ -161,7 +161,7 @@ static settings advised_settings(const recording *past, const trial *advised)
 static trial with_room_to_steal(search *state, trial pool)
 {
     const tuning *result = state->result;
-    bool splits = result->recorded.stolen_share > NOTABLE_SHARE;
+    bool splits = result->recorded.split_share > NOTABLE_SHARE;
     return splits && pool.threads < result->goal.cpus
                ? try_size(state, at_most(result->goal.cpus, MOST_TUNED_THREADS))
                : pool;
@@ -227,6 +227,9 @@ static bool check_replay(const recording *past, tuning *result, sentence *error)
 {
     const recording_totals *totals = &result->recorded;
     bool is_contended = false;
+    /* A loop's caller never queues. */
+    if (totals->ran == 0)
+        return true;
     if (totals->cpu_use < 1 - LEAST_SPARE_CPU) {
         bool has_names = result->by_name.count > 1;
         if (!find_contention(past, ANY_NAME, &is_contended) ||

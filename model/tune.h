@@ -7,7 +7,7 @@
 enum {
     MOST_TUNED_THREADS = 10000,
     MOST_TRIALS = 16,
-    MOST_TUNING_NOTES = 10,
+    MOST_TUNING_NOTES = 11,
     NO_TARGET = -1
 };
 

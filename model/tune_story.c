@@ -3,10 +3,12 @@
 
 sentence story_of_recording(const recording *past, const tuning *result)
 {
-    return sentence_of("%s ran in %s on %s. A task takes %s on average, %.0f%% of it computing",
-                       format_amount(result->recorded.ran, "task").text,
+    const recording_totals *totals = &result->recorded;
+    const char *noun = totals->ran > 0 ? "task" : "loop";
+    return sentence_of("%s ran in %s on %s. A %s takes %s on average, %.0f%% of it computing",
+                       format_amount(totals->ran > 0 ? totals->ran : totals->loops, noun).text,
                        format_duration(result->recorded.end, IN_UNITS).text,
-                       format_amount(past->cpus, "CPU").text,
+                       format_amount(past->cpus, "CPU").text, noun,
                        format_seconds(result->mean_duration_s).text, 100 * result->computing_share);
 }
 
@@ -14,6 +16,9 @@ static sentence tell_most_useful(const tuning *result)
 {
     if (result->most_useful.figures.max_wait_s == 0)
         return sentence_of("With that many, no task waits.");
+    if (result->recorded.limited > 0 && result->most_useful.figures.longest_queue == 0)
+        return sentence_of("Tasks then wait only for their group's limit, which more threads would "
+                           "not raise.");
     if (result->most_useful.threads == MOST_TUNED_THREADS)
         return sentence_of("No larger pool was tried.");
     return sentence_of("The work is then bound by the %s: more threads would only move the wait "
@@ -37,8 +42,8 @@ static sentence tell_withheld(const tuning *result)
         format_seconds(result->as_recorded.mean_wait_s).text,
         format_seconds(result->recorded.mean_wait_s).text,
         result->recorded.mean_wait_s > result->as_recorded.mean_wait_s
-            ? "Something that the trace does not show held tasks back, such as a group's limit, a "
-              "pause, a resize, a busy machine, or the cost of tracing tasks of a few microseconds."
+            ? "Something that the trace does not show held tasks back, such as a pause, a resize, "
+              "a busy machine, or a group's limit in a version 1 trace."
             : "The pool did more at once than its first settings allow, as after a resize.");
 }
 
@@ -54,7 +59,7 @@ sentence story_of_advice(const tuning *result)
                            format_seconds(result->advised.figures.p99_wait_s).text, threads.text,
                            tell_most_useful(result).text);
     if (result->is_for_steals)
-        return sentence_of("Use %s, one for each CPU: the tasks split into forks or loops, which "
+        return sentence_of("Use %s, one for each CPU: the work splits into forks or loops, which "
                            "spread over all of them.",
                            threads.text);
     if (target != NO_TARGET)
@@ -106,7 +111,16 @@ size_t story_of_notes(const recording *past, const tuning *result,
 {
     const recording_totals *totals = &result->recorded;
     size_t count = 0;
-    if (past->lost_events > 0)
+    if (past->is_unfinished)
+        notes[count++] = sentence_of("The trace is unfinished: its process is running, or died. "
+                                     "Its last second may be missing.");
+    if (past->lost_events > 0 && past->lost_earliest)
+        notes[count++] = sentence_of(
+            "The trace was full, and lost its first %s. Only its last %s of %s are replayed.",
+            format_amount(past->lost_events, "event").text,
+            format_duration(totals->end, IN_UNITS).text,
+            format_duration(past->duration, IN_UNITS).text);
+    else if (past->lost_events > 0)
         notes[count++] = sentence_of(
             "The trace was full, and lost %s. Only the tasks that ended in its first %s of %s are "
             "replayed.",
@@ -146,7 +160,7 @@ size_t story_of_notes(const recording *past, const tuning *result,
     else if (!recording_tells_sleep_apart(totals) && result->computing_share < 1 - NOTABLE_SHARE)
         notes[count++] = sentence_of("This trace cannot tell blocking from waiting for a CPU. Both "
                                      "count as blocking, so record on a quiet machine.");
-    if (past->settings.pool.max_threads == 1 && result->advised.threads > 1)
+    if (totals->ran > 0 && past->settings.pool.max_threads == 1 && result->advised.threads > 1)
         notes[count++] = sentence_of(
             "The pool has one thread, so its tasks run one at a time and in order. With more they "
             "overlap and may end out of order: first check that nothing relies on either.");

@@ -5,7 +5,7 @@ build_root=${BOBBIN_BUILD_ROOT:-build-dev}
 jobs=$(nproc)
 
 # Packages go by their Debian names. What the benchmarks need is in bench/packages.
-command_packages=(pkg-config libpopt-dev libyajl-dev libcminpack-dev libcsv-dev)
+command_packages=(pkg-config libpopt-dev libyajl-dev libcminpack-dev libncurses-dev libcsv-dev)
 build_packages=(gcc libc6-dev cmake ninja-build zlib1g-dev "${command_packages[@]}")
 page_packages=(clang lld wasi-libc libclang-rt-dev-wasm32 esbuild)
 reference_packages=(python3 lowdown)

@@ -23,6 +23,8 @@ set(BOBBIN_SOURCES
     os/${platform}/fence.c
     os/${platform}/futex.c
     os/${platform}/notifier.c
+    os/${platform}/door.c
+    os/${platform}/run.c
     os/${platform}/scheduling.c
     os/${platform}/usage.c
     os/attributes.c
@@ -46,6 +48,9 @@ set(BOBBIN_SOURCES
     task/header.c
 
     probe/names.c
+    probe/meter.c
+    probe/trace_ring.c
+    probe/usage.c
     probe/probe.c
 
     queue/block.c
@@ -75,6 +80,7 @@ set(BOBBIN_SOURCES
     sharing/sharing.c
 
     engine/pool.c
+    engine/registry.c
     engine/frame.c
     engine/stack.c
     engine/cycle.c
@@ -119,9 +125,14 @@ set(BOBBIN_SOURCES
     observe/metrics.c
     observe/text.c
     observe/prometheus.c
+    observe/edges.c
     observe/trace_file.c
+    observe/ring_file.c
     observe/trace.c
     observe/auto_trace.c
+    observe/sample.c
+    observe/watcher.c
+    observe/watch.c
 
     api/status.c
     api/config.c

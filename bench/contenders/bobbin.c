@@ -4,6 +4,7 @@
 
 #include <stdlib.h>
 #include <string.h>
+#include <unistd.h>
 
 enum {
     FUTURES_IN_FLIGHT = 1024,
@@ -20,7 +21,7 @@ struct variant {
     bobbin_order order;
     unsigned levels;      /* of priority */
     bobbin_policy policy; /* any but the default has a small queue */
-    bool sets_capacity, cached, futures, done, joins, measured;
+    bool sets_capacity, cached, futures, done, joins, measured, traced;
 };
 
 static const struct variant VARIANTS[] = {
@@ -43,6 +44,7 @@ static const struct variant VARIANTS[] = {
     {.name = "copy-200", .copied = LARGE_COPY},
     {.name = "join", .joins = true},
     {.name = "measured", .measured = true},
+    {.name = "traced", .traced = true},
 };
 
 /* A copied argument starts with the call that it stands for. */
@@ -71,6 +73,16 @@ static void choose_variant(const char *name)
     require(variant.name != NULL, "no such variant");
 }
 
+/* To a real file, so that the cost of keeping that current counts too. */
+static void start_trace(void)
+{
+    char path[] = "/tmp/bobbin-bench-XXXXXX";
+    int file = mkstemp(path);
+    check(file >= 0 ? bobbin_trace_start(pool, path, 0) : BOBBIN_NO_RESOURCES);
+    unlink(path);
+    close(file);
+}
+
 static void start(unsigned threads)
 {
     /* Only once, as it counts the CPUs, and every peer is just told their number. */
@@ -90,6 +102,8 @@ static void start(unsigned threads)
     check(bobbin_create(&pool, &config));
     if (variant.measured)
         check(bobbin_measure(pool, true));
+    if (variant.traced)
+        start_trace();
 }
 
 static void stop(void)

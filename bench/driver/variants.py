@@ -61,5 +61,5 @@ def all_variants(programs: Path, threads: int) -> list[Variant]:
         Variant("futures", with_futures(programs, threads, THROUGHPUT_ROWS), THROUGHPUT_ROWS),
         Variant("cpp", [cpp, *peers], cpp_rows),
         Variant("join", [bobbin("join", FORK_ROWS), *peers], FORK_ROWS - {"fib"}),
-        *(alone(name) for name in ("unbounded", "done", "copy-16", "copy-200", "measured")),
+        *(alone(name) for name in ("unbounded", "done", "copy-16", "copy-200", "measured", "traced")),
     ]

@@ -81,17 +81,19 @@ BOBBIN_API size_t bobbin_get_workers(bobbin_pool *pool, bobbin_worker_info *work
  * gets "#2" and so on after it. */
 BOBBIN_API bobbin_status bobbin_prometheus(bobbin_pool *const *pools, size_t count, char **text);
 
-/** Starts recording a trace, in Chrome's trace-event JSON. It is written to `path`, which is
- * created now, by bobbin_trace_stop or else when the pool terminates. It keeps the first `capacity`
- * entries (0: 2,097,152; 64 bytes each, and one for each task), and says how many more were lost.
+/** Starts recording a trace to `path`, which is created now. It keeps the latest `capacity` entries
+ * (0: 2,097,152; 64 bytes each, and one for each task), and says how many earlier ones were lost.
+ * bobbin_trace_stop, or else the pool's termination, finishes it as Chrome's trace-event JSON.
+ * Until then a thread keeps a regular file up to date, in a form that the `bobbin` command reads,
+ * so that a crash loses at most its last second.
  *
- * BOBBIN_BUSY if the pool is being traced, BOBBIN_SHUTDOWN if it has terminated, and
- * BOBBIN_INVALID, with errno set, if the file cannot be created: EBUSY if another pool, of any
- * process, is recording to it.
+ * BOBBIN_BUSY if the pool is being traced, BOBBIN_SHUTDOWN if it has terminated,
+ * BOBBIN_NO_RESOURCES if there is no memory or thread for it, and BOBBIN_INVALID, with errno set,
+ * if the file cannot be created: EBUSY if another pool, of any process, is recording to it.
  *
  * With BOBBIN_TRACE=file in the environment, bobbin_create does this itself: run.json is followed
- * by run.2.json and so on up to run.64.json, passing over those that other processes are recording
- * to. Those traces are also written if the program exits first. A setuid program ignores it. */
+ * by run.2.json and so on, passing over those of other processes of the same run. Those traces are
+ * also finished if the program exits first. A setuid program ignores it. */
 BOBBIN_API bobbin_status bobbin_trace_start(bobbin_pool *pool, const char *path, size_t capacity);
 
 /** Stops the trace and writes it. Tasks that have not yet ended are not in it. BOBBIN_NO_RESOURCES,
@@ -99,5 +101,15 @@ BOBBIN_API bobbin_status bobbin_trace_start(bobbin_pool *pool, const char *path,
  * running it is BOBBIN_EMPTY, unless the pool's termination wrote one, whose outcome it then
  * returns. */
 BOBBIN_API bobbin_status bobbin_trace_stop(bobbin_pool *pool);
+
+/** Lets `bobbin top` and `bobbin record`, run by the same user, see every pool of this process; or
+ * stops them, which finishes any recording. It takes a thread and a Unix socket, and costs tasks
+ * nothing until someone looks. The child of a fork() starts with it off.
+ *
+ * BOBBIN_NO_RESOURCES if it cannot have those, and BOBBIN_INVALID on any system but Linux.
+ *
+ * With BOBBIN_WATCH=1 in the environment, a process's first bobbin_create switches it on, unless
+ * this has been called. A setuid program ignores the variable. */
+BOBBIN_API bobbin_status bobbin_watch(bool on);
 
 #endif

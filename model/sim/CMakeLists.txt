@@ -2,6 +2,7 @@
 target_sources(bobbin_model PRIVATE
     heap.c
     queue.c
+    groups.c
     meter.c
     roster.c
     running.c

@@ -25,6 +25,7 @@ void sim_destroy(sim *pool)
     submitter_free(pool);
     running_free(&pool->running);
     roster_free(&pool->threads);
+    groups_free_all(&pool->groups);
     task_queue_free(&pool->queue);
     free(pool);
 }

@@ -42,7 +42,8 @@ static bool continues(const task_range *range, const sim_task *task)
     const sim_task *first = &range->first;
     return task->arrived == first->arrived && task->duration == first->duration &&
            task->submitted == first->submitted && task->priority == first->priority &&
-           task->computing == first->computing && task->id == first->id + range->count;
+           task->computing == first->computing && task->group == first->group &&
+           task->limit == first->limit && task->id == first->id + range->count;
 }
 
 bool task_queue_push(task_queue *queue, const sim_task *task)

@@ -5,6 +5,7 @@
 #ifndef MODEL_SIM_STATE_H
 #define MODEL_SIM_STATE_H
 
+#include "model/sim/groups.h"
 #include "model/sim/meter.h"
 #include "model/sim/queue.h"
 #include "model/sim/roster.h"
@@ -22,6 +23,7 @@ typedef struct {
 struct sim {
     /* Each is owned by the module that declares its type. */
     task_queue queue;
+    group_table groups;
     roster threads;
     running_set running;
     sim_meter meter;

@@ -148,7 +148,9 @@ static sim_task next_new_task(sim *pool)
     sim_task task = {.priority = self->upcoming.priority,
                      .arrived = self->upcoming.at,
                      .duration = self->upcoming.duration,
-                     .computing = self->upcoming.computing};
+                     .computing = self->upcoming.computing,
+                     .group = self->upcoming.group,
+                     .limit = self->upcoming.limit};
     if (manual_task_is_next(self))
         task = task_queue_take(&self->manual);
     else
@@ -167,12 +169,18 @@ void submitter_submit(sim *pool)
     sim_task task = was_blocked ? thread->task : next_new_task(pool);
     if (was_blocked)
         *thread = (sim_thread){.since = pool->now, .until = BOBBIN_FOREVER};
-    admit(pool, &task);
+    group_entry entry = was_blocked ? GROUP_ENTERED : groups_enter(&pool->groups, &task);
+    if (entry == GROUP_ENTERED)
+        admit(pool, &task);
+    else if (entry == GROUP_HAS_NO_MEMORY)
+        state_fail(pool, "there is no memory for another task behind a group's limit");
 }
 
 void submitter_finish(sim *pool)
 {
+    sim_task ended = pool->submitter.main.task;
     state_end_task(pool, &pool->submitter.main);
+    workers_pass_turn(pool, &ended);
 }
 
 void submitter_add(sim *pool, int64_t duration, int priority)

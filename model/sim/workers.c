@@ -74,11 +74,25 @@ void workers_change_phase(sim *pool)
         state_fail(pool, "there is no memory for another running task");
 }
 
+/* The next was accepted long ago, so a full queue does not refuse it. */
+void workers_pass_turn(sim *pool, const sim_task *ended)
+{
+    sim_task next;
+    if (!groups_leave(&pool->groups, ended, &next) || workers_hand_off(pool, &next))
+        return;
+    if (!task_queue_push(&pool->queue, &next))
+        state_fail(pool, "there is no memory for another queued task");
+    else if (policy_backlog_needs_thread(&pool->config, state_load(pool)))
+        workers_start(pool, NULL, RULE_BACKLOG_THREAD);
+}
+
 void workers_finish(sim *pool)
 {
     sim_thread *thread = running_finish(&pool->running);
     pool->completed++;
+    sim_task ended = thread->task;
     state_end_task(pool, thread);
+    workers_pass_turn(pool, &ended);
     seek_work(pool, thread);
 }
 

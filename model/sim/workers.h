@@ -18,4 +18,7 @@ void workers_change_phase(sim *pool);
 void workers_finish(sim *pool);
 void workers_time_out(sim *pool);
 
+/* Lets in the next task of the same group, if one was held. */
+void workers_pass_turn(sim *pool, const sim_task *ended);
+
 #endif

@@ -1,8 +1,10 @@
 /* Configurations: presets, checks, and making and changing a pool. */
 #include "engine/control.h"
+#include "engine/registry.h"
 #include "engine/settle.h"
 #include "engine/stall.h"
 #include "observe/auto_trace.h"
+#include "observe/watch.h"
 #include "policy/policy.h"
 #include "threads/thread.h"
 
@@ -83,7 +85,9 @@ bobbin_status bobbin_create(bobbin_pool **pool, const bobbin_config *config)
         return BOBBIN_NO_RESOURCES;
     stalls_prepare();
     os_heavy_fence_check();
+    registry_add(*pool);
     trace_if_environment_asks(*pool);
+    watch_if_environment_asks();
     return BOBBIN_OK;
 }
 

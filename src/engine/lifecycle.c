@@ -1,5 +1,6 @@
 #include "engine/lifecycle.h"
 
+#include "engine/registry.h"
 #include "engine/stack.h"
 
 /* The release pairs with the acquire in frame_is_cancelled. */
@@ -52,8 +53,7 @@ void pool_dispose(bobbin_pool *pool)
         os_thread_detach(pool->roster.unjoined);
     else if (pool->roster.has_unjoined)
         os_thread_join(pool->roster.unjoined);
-    if (pool->tracing.exit_entry && exchange_relaxed(pool->tracing.exit_entry, NULL))
-        pool_unref(pool);
+    registry_remove(pool);
     pool_free(pool);
 }
 

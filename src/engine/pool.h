@@ -62,11 +62,17 @@ struct stalls {
 /* observe/trace.h */
 struct tracing {
     void (*finish)(bobbin_pool *pool); /* with the lock, which it may release, at termination */
+    struct recorder *recorder;
     bool is_reserved;
     bool last_is_written; /* by the pool's termination */
     int last_error;
-    /* Constant: where it is listed, with a reference, for exit(). */
-    ATOMIC(bobbin_pool *) * exit_entry;
+};
+
+/* registry.h, under whose lock it is */
+struct listing {
+    struct link link;
+    uint64_t number;           /* constant */
+    bobbin_pool *next_at_exit; /* observe/auto_trace.c */
 };
 
 /* The first thread of a stripe to come keeps its counters, and so needs no locked instruction. */
@@ -114,6 +120,7 @@ struct bobbin_pool {
     OWN_LINE struct lock lock;
     struct stalls stalls;
     struct tracing tracing;
+    struct listing listing;
 };
 
 /* False for NULL, and for a pool inherited through fork(), whose locks may be held for ever. */

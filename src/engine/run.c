@@ -73,6 +73,8 @@ static ALWAYS_INLINE void enter_run(struct frame *frame, bobbin_future *header, 
         struct worker *worker = own_worker(pool);
         probe_begin(&frame->probe, &pool->probes, worker ? &worker->probe : NULL, task,
                     frame->runner == RUNNER_WORKER);
+        if (frame->group)
+            probe_note_group(&frame->probe, frame->group, frame->group->limit);
     }
     if (header && UNLIKELY(header->parts & RUN_BLOCKS))
         frame_begin_block(frame);
@@ -83,7 +85,7 @@ static ALWAYS_INLINE void leave_run(struct frame *frame, bobbin_future *header,
 {
     frame_end_blocks(frame, UINT_MAX);
     if (UNLIKELY(frame->probe.observing))
-        probe_end(&frame->probe, &frame->pool->probes, status);
+        probe_end(&frame->probe, &frame->pool->probes, status, frame->has_forked);
     if (header && (header->parts & HAS_MEMBERSHIP))
         member_note_stop(header);
     listener_stop(&frame->on_cancel);

@@ -1,7 +1,9 @@
 #include "engine/stall.h"
 
+#include "core/per_process.h"
+
 static struct {
-    ATOMIC(unsigned) generation, generation_claimed;
+    struct per_process process;
     struct lock lock;
     struct link list;
     /* With none of these, there is no cycle of pools or of threads to search for. */
@@ -9,20 +11,16 @@ static struct {
     uint64_t searches;
 } stalls = {.list = {&stalls.list, &stalls.list}};
 
-/* The release and acquire put the reset before any use of the list in this process. */
+static void stalls_reset(void)
+{
+    stalls.lock = (struct lock){0};
+    list_init(&stalls.list);
+    stalls.submitters = stalls.starved_pools = 0;
+}
+
 void stalls_prepare(void)
 {
-    unsigned generation = os_process_generation();
-    if (load_acquire(&stalls.generation) == generation)
-        return;
-    if (exchange_relaxed(&stalls.generation_claimed, generation) != generation) {
-        stalls.lock = (struct lock){0};
-        list_init(&stalls.list);
-        stalls.submitters = stalls.starved_pools = 0;
-        store_release(&stalls.generation, generation);
-    }
-    for (unsigned turns = 0; load_acquire(&stalls.generation) != generation;)
-        spin_or_nap(&turns);
+    per_process_prepare(&stalls.process, stalls_reset);
 }
 
 static void update_starved(bobbin_pool *pool)

@@ -1,19 +1,25 @@
 #include "observe/auto_trace.h"
 
 #include "engine/frame.h"
+#include "engine/registry.h"
 #include "observe/text.h"
+#include "observe/trace.h"
 
 #include <errno.h>
 #include <string.h>
 
-enum {
-    MOST_POOLS_TRACED_BY_ENVIRONMENT = 64
-};
+#define TRACE_VARIABLE "BOBBIN_TRACE"
 
-/* Each holds a reference to its pool. Whoever exchanges one for NULL gets that reference. There is
- * no lock, which a fork() could leave held. */
-static ATOMIC(bobbin_pool *) traced_pools[MOST_POOLS_TRACED_BY_ENVIRONMENT];
 static ATOMIC(unsigned) traced_pool_count;
+
+/* The child of a fork() keeps it, as a daemon's ancestors may be gone. */
+static uint64_t own_run(const char *path)
+{
+    static ATOMIC(uint64_t) run;
+    if (load_relaxed(&run) == 0)
+        store_relaxed(&run, os_run_id(TRACE_VARIABLE, path));
+    return load_relaxed(&run);
+}
 
 /* "run.json" for the first pool, then "run.2.json" and so on. */
 static void add_numbered_path(struct text *text, const char *path, unsigned number)
@@ -29,49 +35,50 @@ static void add_numbered_path(struct text *text, const char *path, unsigned numb
     text_add_bytes(text, path + stem, strlen(path + stem) + 1);
 }
 
-/* False if another process is recording there: children inherit the variable. */
-static bool try_numbered_file(bobbin_pool *pool, const char *path, unsigned index)
+/* False if the file is another process's: children inherit the variable. */
+static bool try_numbered_file(bobbin_pool *pool, const char *path, unsigned number)
 {
     struct text numbered = {.file = -1};
-    add_numbered_path(&numbered, path, index + 1);
-    bobbin_status status =
-        numbered.error == 0 ? bobbin_trace_start(pool, numbered.bytes, 0) : BOBBIN_NO_RESOURCES;
-    bool taken = status == BOBBIN_INVALID && errno == EBUSY;
-    if (status == BOBBIN_OK) {
-        pool_ref(pool);
-        pool->tracing.exit_entry = &traced_pools[index];
-        store_release(&traced_pools[index], pool);
-    }
+    add_numbered_path(&numbered, path, number);
+    struct trace_request request = {
+        .owner = TRACE_OF_ENVIRONMENT, .path = numbered.bytes, .run = own_run(path)};
+    bool taken =
+        numbered.error == 0 && trace_start(pool, request) == BOBBIN_INVALID && errno == EBUSY;
     os_free(numbered.bytes);
     return !taken;
 }
 
 void trace_if_environment_asks(bobbin_pool *pool)
 {
-    const char *path = os_trusted_setting("BOBBIN_TRACE");
+    const char *path = os_trusted_setting(TRACE_VARIABLE);
     if (!path || *path == '\0')
         return;
-    while (load_relaxed(&traced_pool_count) < MOST_POOLS_TRACED_BY_ENVIRONMENT) {
-        unsigned index = add_relaxed(&traced_pool_count, 1);
-        if (index >= MOST_POOLS_TRACED_BY_ENVIRONMENT || try_numbered_file(pool, path, index))
-            return;
-    }
+    while (!try_numbered_file(pool, path, add_relaxed(&traced_pool_count, 1) + 1))
+        continue;
 }
 
-/* exit() may come from a signal handler or a visitor, in the middle of a call on the pool. */
-static bool stop_would_wait_for_this_thread(bobbin_pool *pool)
+/* It takes a reference, as a stop can end a pool and so cannot be made from here. */
+static void list_for_exit(bobbin_pool *pool, void *list)
 {
-    return this_thread()->finishes_trace_of == pool || holds_a_lock();
+    bobbin_pool **first = list;
+    if (this_thread()->finishes_trace_of == pool)
+        return;
+    pool_ref(pool);
+    pool->listing.next_at_exit = *first;
+    *first = pool;
 }
 
+/* exit() may come from a signal handler or a visitor, in the middle of a call on a pool. A stop
+ * would then wait for this thread, so the file is left as a crash would leave it. */
 __attribute__((destructor)) static void write_traces_at_exit(void)
 {
-    for (size_t index = 0; index < MOST_POOLS_TRACED_BY_ENVIRONMENT; index++) {
-        bobbin_pool *pool = exchange_acquire(&traced_pools[index], NULL);
-        if (!pool_is_usable(pool))
-            continue;
-        if (!stop_would_wait_for_this_thread(pool))
-            bobbin_trace_stop(pool);
+    if (load_relaxed(&traced_pool_count) == 0 || holds_a_lock())
+        return;
+    bobbin_pool *first = NULL;
+    registry_each(list_for_exit, (void *)&first);
+    for (bobbin_pool *pool = first, *next; pool; pool = next) {
+        next = pool->listing.next_at_exit;
+        trace_stop(pool, TRACE_OF_ENVIRONMENT);
         pool_unref(pool);
     }
 }

@@ -1,6 +1,6 @@
-/* Switching timing on, and reading the meters. */
+#include "observe/metrics.h"
+
 #include "core/deadline.h"
-#include "engine/pool.h"
 
 #include <string.h>
 
@@ -9,7 +9,7 @@ static bool worker_is_busy(struct worker *worker)
     return !worker->is_retired && worker_activity(worker) == ACTIVITY_BUSY;
 }
 
-/* The pool's lock keeps the workers and their meters, and the probes' the rest. */
+/* The pool's lock keeps the workers, and the probes' the rest. */
 static void meters_lock(bobbin_pool *pool)
 {
     pool_lock(pool);
@@ -92,16 +92,26 @@ static void pool_switch_timing(bobbin_pool *pool, bool on)
     probes_switch(&pool->probes, OBSERVING_TIMES, on);
 }
 
+bool pool_measure(bobbin_pool *pool, enum timing_user user, bool on)
+{
+    if (on && !probes_prepare(&pool->probes))
+        return false;
+    meters_lock(pool);
+    struct gauges *gauges = pool->probes.gauges;
+    if (gauges) {
+        gauges->timing_users = (gauges->timing_users & ~(unsigned)user) | (on ? user : 0);
+        if ((gauges->timing_users != 0) != pool_is_timing(pool))
+            pool_switch_timing(pool, gauges->timing_users != 0);
+    }
+    meters_unlock(pool);
+    return true;
+}
+
 bobbin_status bobbin_measure(bobbin_pool *pool, bool on)
 {
     if (!pool_is_usable(pool))
         return pool_why_unusable(pool);
-    bool possible = !on || probes_prepare(&pool->probes);
-    meters_lock(pool);
-    if (possible && on != pool_is_timing(pool))
-        pool_switch_timing(pool, on);
-    meters_unlock(pool);
-    return possible ? BOBBIN_OK : BOBBIN_NO_RESOURCES;
+    return pool_measure(pool, TIMING_FOR_PROGRAM, on) ? BOBBIN_OK : BOBBIN_NO_RESOURCES;
 }
 
 /* These acquires pair with the releases in probe_begin. Returns 0 between tasks. */
@@ -151,10 +161,8 @@ size_t bobbin_get_workers(bobbin_pool *pool, bobbin_worker_info *workers, size_t
 }
 
 /* A task that is running counts up to `until`. */
-static void add_meter(bobbin_metrics *metrics, struct meter *meter, int64_t until)
+static void add_busy_time(bobbin_metrics *metrics, struct meter *meter, int64_t until)
 {
-    histogram_add_to(&meter->wait, &metrics->wait);
-    histogram_add_to(&meter->run_time, &metrics->run);
     /* Pairs with the release in meter_add. */
     metrics->busy_seconds += seconds_of(load_acquire(&meter->busy_time));
     int64_t since = load_relaxed(&meter->since);
@@ -168,14 +176,10 @@ static void add_gauges(bobbin_metrics *metrics, bobbin_pool *pool)
     int64_t until = pool_is_timing(pool) ? os_now() : gauges->switched_at;
     if (pool_is_timing(pool))
         count_untimed_tasks(pool, until);
-    metrics->wait = gauges->departed_wait;
-    metrics->run = gauges->departed_run;
     metrics->busy_seconds = gauges->busy_adjustment;
-    add_meter(metrics, &gauges->callers, until);
+    for (struct meter *meter = gauges->meters; meter; meter = meter->next)
+        add_busy_time(metrics, meter, until);
     FOR_EACH_WORKER (worker, &pool->roster) {
-        struct meter *meter = worker_meter(worker);
-        if (meter)
-            add_meter(metrics, meter, until);
         int64_t busy_for = worker_describe(worker).busy_for;
         if (busy_for > metrics->longest_running)
             metrics->longest_running = busy_for;
@@ -193,6 +197,26 @@ static void add_gauges(bobbin_metrics *metrics, bobbin_pool *pool)
         metrics->utilization = metrics->thread_seconds > 0 ? 1 : 0;
 }
 
+/* NULL if the pool has never been observed. Adding up histograms takes too long to hold a lock. */
+static struct meter *pool_meters(bobbin_pool *pool)
+{
+    lock_acquire(&pool->probes.lock);
+    struct meter *first = pool->probes.gauges ? pool->probes.gauges->meters : NULL;
+    lock_release(&pool->probes.lock);
+    return first;
+}
+
+bool pool_read_row(bobbin_pool *pool, unsigned row, struct named_times *times)
+{
+    memset(times, 0, sizeof *times);
+    meters_add_row_to(pool_meters(pool), row, &times->wait, &times->run);
+    if (times->run.count == 0)
+        return false;
+    times->name =
+        row == ROW_OF_UNNAMED ? UNNAMED_TASK : names_of_row(&pool->probes.gauges->names, row);
+    return true;
+}
+
 bobbin_status bobbin_get_metrics(bobbin_pool *pool, bobbin_metrics *metrics)
 {
     if (!metrics)
@@ -208,5 +232,8 @@ bobbin_status bobbin_get_metrics(bobbin_pool *pool, bobbin_metrics *metrics)
     if (pool->probes.gauges)
         add_gauges(metrics, pool);
     meters_unlock(pool);
+    struct meter *meters = pool_meters(pool);
+    for (unsigned row = 0; row < NAME_ROWS; row++)
+        meters_add_row_to(meters, row, &metrics->wait, &metrics->run);
     return BOBBIN_OK;
 }

@@ -1,7 +1,7 @@
 /* Prometheus's text format. It wants each metric's samples together, so all the pools are read
  * first. */
 #include "core/histogram.h"
-#include "engine/pool.h"
+#include "observe/metrics.h"
 #include "observe/text.h"
 
 #include <string.h>
@@ -15,6 +15,7 @@ enum {
 };
 
 struct reading {
+    bobbin_pool *pool;
     char *label;       /* escaped */
     uint64_t numbered; /* if that is some pool's name, the last number that was put after it */
     bobbin_config config;
@@ -28,7 +29,9 @@ struct exposition {
     size_t count;
     struct reading **by_label; /* a hash table, at most half full */
     size_t slots;
-    const char *family; /* the metric being written */
+    const char *family;    /* the metric being written */
+    const char *task_name; /* if its samples have one */
+    unsigned task_row;
 };
 
 static void family_begin(struct exposition *exposition, const char *name, const char *type,
@@ -51,6 +54,15 @@ static void sample_begin(struct exposition *exposition, const struct reading *re
     text_add(text, suffix);
     text_add(text, "{pool=\"");
     text_add(text, reading->label);
+    if (exposition->task_name) {
+        text_add(text, "\",name=\"");
+        text_add_escaped(text, exposition->task_name, false);
+        /* Or two names could be shown alike, which would spoil the whole scrape. */
+        if (!text_is_sound(exposition->task_name)) {
+            text_add(text, "#");
+            text_add_count(text, exposition->task_row);
+        }
+    }
 }
 
 static void sample_end(struct exposition *exposition, int64_t value, unsigned decimals)
@@ -188,6 +200,34 @@ static void write_histograms(struct exposition *exposition)
         write_histogram(exposition, reading, &reading->metrics.run);
 }
 
+static void write_rows(struct exposition *exposition, bool of_waits, struct named_times *times)
+{
+    for (size_t pool = 0; pool < exposition->count; pool++) {
+        const struct reading *reading = &exposition->readings[pool];
+        for (unsigned row = 0; row < NAME_ROWS && reading->metrics.run.count > 0; row++) {
+            if (!pool_read_row(reading->pool, row, times))
+                continue;
+            exposition->task_name = times->name;
+            exposition->task_row = row;
+            write_histogram(exposition, reading, of_waits ? &times->wait : &times->run);
+        }
+    }
+}
+
+/* False if out of memory. */
+static bool write_histograms_by_name(struct exposition *exposition)
+{
+    struct named_times *times = os_allocate(sizeof *times);
+    if (!times)
+        return false;
+    family_begin(exposition, "named_task_wait_seconds", "histogram", "Waits, by the task's name.");
+    write_rows(exposition, true, times);
+    family_begin(exposition, "named_task_run_seconds", "histogram", "Runs, by the task's name.");
+    write_rows(exposition, false, times);
+    os_free(times);
+    return true;
+}
+
 /* The slot that has the label, or else the empty one where it belongs. The hash is FNV-1a. */
 static struct reading **label_slot(const struct exposition *exposition, const char *label)
 {
@@ -238,6 +278,7 @@ static bobbin_status page_read_pool(struct exposition *exposition, bobbin_pool *
     bobbin_status status = bobbin_get_metrics(pool, &reading->metrics);
     if (status != BOBBIN_OK)
         return status;
+    reading->pool = pool;
     reading->config = bobbin_get_config(pool);
     reading->stats = bobbin_get_stats(pool);
     if (!label_uniquely(exposition, reading, pool_name(pool)))
@@ -264,6 +305,8 @@ static bobbin_status page_write(struct exposition *exposition, bobbin_pool *cons
         write_figures(exposition);
         write_losses(exposition);
         write_histograms(exposition);
+        if (!write_histograms_by_name(exposition))
+            return BOBBIN_NO_RESOURCES;
     }
     text_add_bytes(&exposition->text, "", 1);
     return exposition->text.error == 0 ? BOBBIN_OK : BOBBIN_NO_RESOURCES;

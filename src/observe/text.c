@@ -125,6 +125,38 @@ void text_add_escaped(struct text *text, const char *string, bool json)
     }
 }
 
+void text_add_key(struct text *text, const char *key)
+{
+    text_add(text, ",\"");
+    text_add(text, key);
+    text_add(text, "\":");
+}
+
+void text_add_number(struct text *text, const char *key, int64_t number)
+{
+    text_add_key(text, key);
+    text_add_fixed(text, number, 0);
+}
+
+void text_add_string(struct text *text, const char *key, const char *string)
+{
+    text_add_key(text, key);
+    text_add(text, "\"");
+    text_add_escaped(text, string, true);
+    text_add(text, "\"");
+}
+
+bool text_is_sound(const char *string)
+{
+    for (const unsigned char *byte = (const unsigned char *)string; *byte != '\0';) {
+        size_t length = *byte < 0x80 ? 1 : utf8_length(byte);
+        if (length == 0)
+            return false;
+        byte += length;
+    }
+    return true;
+}
+
 const char *status_word(bobbin_status status)
 {
     switch (status) {

@@ -24,6 +24,14 @@ INTERNAL void text_add_seconds(struct text *text, uint64_t seconds, uint64_t nan
  * become U+FFFD. */
 INTERNAL void text_add_escaped(struct text *text, const char *string, bool json);
 
+/* A member of a JSON object that already has one. */
+INTERNAL void text_add_key(struct text *text, const char *key);
+INTERNAL void text_add_number(struct text *text, const char *key, int64_t number);
+INTERNAL void text_add_string(struct text *text, const char *key, const char *string);
+
+/* Whether it is all UTF-8, and so is escaped with no loss. */
+INTERNAL bool text_is_sound(const char *string);
+
 INTERNAL void text_flush(struct text *text);
 
 /* One word for a status, as traces and metrics give it. */

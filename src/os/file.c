@@ -3,30 +3,32 @@
 #include "os/os.h"
 
 #include "os/cancellation.h"
+#include "os/descriptor.h"
 
 #include <errno.h>
 #include <fcntl.h>
 #include <signal.h>
+#include <string.h>
 #include <sys/file.h>
 #include <sys/resource.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
-/* The program may have closed its standard streams, and still print to them. */
-static int file_avoid_standard_streams(int file)
+static bool file_opens_with(const char *path, const char *opening, size_t size)
 {
-    if (file < 0 || file > STDERR_FILENO)
-        return file;
-    int moved = fcntl(file, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
-    int error = errno;
+    char bytes[OS_LONGEST_OPENING];
+    int file = size > 0 ? open(path, O_RDONLY | O_CLOEXEC) : -1;
+    if (file < 0)
+        return false;
+    bool matches =
+        read(file, bytes, sizeof bytes) >= (ssize_t)size && memcmp(bytes, opening, size) == 0;
     close(file);
-    errno = error;
-    return moved;
+    return matches;
 }
 
 /* fcntl's locks would not keep out this process, and any close of the file would drop them. A file
  * system that has no locks goes without, as does a device. */
-static int file_prepare(int file)
+static int file_prepare(int file, const char *path, const char *opening_to_keep, size_t size)
 {
     struct stat facts;
     if (fstat(file, &facts) != 0)
@@ -38,15 +40,17 @@ static int file_prepare(int file)
     bool exclusive = S_ISREG(facts.st_mode) || S_ISFIFO(facts.st_mode);
     if (exclusive && flock(file, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK)
         return EBUSY;
-    return !S_ISREG(facts.st_mode) || ftruncate(file, 0) == 0 ? 0 : errno;
+    if (!S_ISREG(facts.st_mode))
+        return 0;
+    return file_opens_with(path, opening_to_keep, size) ? EBUSY : os_file_empty(file);
 }
 
-int os_file_create(const char *path)
+int os_file_create(const char *path, const char *opening_to_keep, size_t size)
 {
     int cancel_state = cancellation_suspend();
     int file =
         file_avoid_standard_streams(open(path, O_WRONLY | O_CREAT | O_CLOEXEC | O_NOCTTY, 0666));
-    int error = file >= 0 ? file_prepare(file) : 0;
+    int error = file >= 0 ? file_prepare(file, path, opening_to_keep, size) : 0;
     if (error != 0) {
         close(file);
         file = -1;
@@ -56,13 +60,28 @@ int os_file_create(const char *path)
     return file;
 }
 
+bool os_file_is_regular(int file)
+{
+    struct stat facts;
+    return fstat(file, &facts) == 0 && S_ISREG(facts.st_mode);
+}
+
+int os_file_seek(int file, uint64_t offset)
+{
+    return lseek(file, (off_t)offset, SEEK_SET) >= 0 ? 0 : errno;
+}
+
+int os_file_empty(int file)
+{
+    return ftruncate(file, 0) == 0 ? os_file_seek(file, 0) : errno;
+}
+
 /* Trying would raise SIGXFSZ, which some systems send to any thread. */
 static bool file_would_pass_limit(int file, size_t size)
 {
     struct rlimit limit;
-    struct stat facts;
     return getrlimit(RLIMIT_FSIZE, &limit) == 0 && limit.rlim_cur != RLIM_INFINITY &&
-           fstat(file, &facts) == 0 && S_ISREG(facts.st_mode) &&
+           os_file_is_regular(file) &&
            (uint64_t)lseek(file, 0, SEEK_CUR) + size > (uint64_t)limit.rlim_cur;
 }
 

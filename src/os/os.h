@@ -113,16 +113,43 @@ INTERNAL void os_notifier_set(int notifier, bool readable);
 
 /* file.c */
 
-/* -1, with errno set, on failure: EBUSY while the file is open from this call, in any process. */
-INTERNAL int os_file_create(const char *path);
+#define OS_LONGEST_OPENING 128
+
+/* -1, with errno set, on failure: EBUSY while the file is open from this call, in any process, or
+ * if `size` is not 0 and the file opens with those bytes. */
+INTERNAL int os_file_create(const char *path, const char *opening_to_keep, size_t size);
+INTERNAL bool os_file_is_regular(int file);
 /* These return an errno, or 0. */
 INTERNAL int os_file_write(int file, const char *bytes, size_t size);
+INTERNAL int os_file_seek(int file, uint64_t offset);
+/* It also goes back to the start. */
+INTERNAL int os_file_empty(int file);
 INTERNAL int os_file_close(int file);
+
+/* door.c: where processes of the same user can reach this one. It leaves nothing behind, and the
+ * child of a fork() does not have it. The waits end at the deadline, or from an interrupt on. */
+
+/* False, with errno set, on failure: ENOSYS if the system has no such thing. */
+INTERNAL bool os_door_open(const char *name);
+INTERNAL void os_door_interrupt(void);
+INTERNAL void os_door_close(void);
+/* A caller, or -1, which can also come early. */
+INTERNAL int os_door_accept(int64_t deadline);
+/* One message, and the file that came with it, or -1. */
+INTERNAL size_t os_door_receive(int caller, char *bytes, size_t size, int *file, int64_t deadline);
+INTERNAL void os_door_send(int caller, const char *bytes, size_t size, int64_t deadline);
+INTERNAL void os_door_hang_up(int caller);
 
 /* environment.c */
 
 /* From the environment, unless the program has more privileges than whoever set that. */
 INTERNAL const char *os_trusted_setting(const char *name);
+
+/* run.c */
+
+/* Stands for the furthest ancestor that started with that variable so set, or else for this
+ * process. 0 if it is not known. */
+INTERNAL uint64_t os_run_id(const char *name, const char *value);
 
 /* usage.c */
 

@@ -59,7 +59,7 @@ void theft_end(struct theft *theft, struct worker *worker)
 {
     bobbin_pool *pool = worker->pool;
     if (UNLIKELY(theft->frame.probe.observing))
-        probe_end(&theft->frame.probe, &pool->probes, BOBBIN_OK);
+        probe_end(&theft->frame.probe, &pool->probes, BOBBIN_OK, theft->frame.has_forked);
     fp_mode_switch(theft->own_fp_mode);
     branch_end(&theft->frame);
     if (theft->was_idle) {

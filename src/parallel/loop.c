@@ -97,12 +97,21 @@ static ALWAYS_INLINE int run_with_team(const struct call *call, struct team *tea
     return error;
 }
 
+static OUT_OF_LINE void trace_own_share(struct frame *frame)
+{
+    struct worker *worker = own_worker(frame->pool);
+    probe_begin_loop(&frame->probe, worker ? &worker->probe : NULL,
+                     frame->outer && frame->outer->pool == frame->pool);
+}
+
 static ALWAYS_INLINE int run_in_pool(const struct call *call)
 {
     bobbin_pool *pool = call->pool;
     struct frame frame;
     branch_begin_here(&frame, pool);
     struct caller caller = frame.effects.caller;
+    if (UNLIKELY(probes_observing(&pool->probes) & OBSERVING_TRACE))
+        trace_own_share(&frame);
 
     unsigned parallelism = load_relaxed(&pool->parallelism);
     unsigned threads =
@@ -116,6 +125,8 @@ static ALWAYS_INLINE int run_in_pool(const struct call *call)
                                         size, frame.within)
                             : NULL;
     int error = team ? run_with_team(call, team, &frame, pieces, size) : run_alone(call);
+    if (UNLIKELY(frame.probe.observing) && pool_is_usable(pool))
+        probe_end(&frame.probe, &pool->probes, BOBBIN_OK, false);
     branch_end(&frame);
     return error;
 }

@@ -1,6 +1,7 @@
 #include "probe/probe.h"
 
 #include "core/deadline.h"
+#include "probe/usage.h"
 
 /* Pairs with the release in probes_switch: whoever finds it observing also finds the gauges. */
 static unsigned probes_look(struct probes *probes)
@@ -13,43 +14,86 @@ const char *probes_keep_name(struct probes *probes, const char *name)
     return probes_look(probes) ? names_intern(&probes->gauges->names, name) : NULL;
 }
 
-static void trace_append(struct probes *probes, const struct trace_event *event)
+/* For a thread that may not be a worker. Asking for its number can take a system call. */
+static uint32_t track_of_caller(void)
 {
-    lock_acquire(&probes->lock);
-    struct trace_buffer *trace = probes->trace;
-    /* What began before the trace did belongs to an earlier one. */
-    if (trace && event->at >= trace->began) {
-        if (trace->length < trace->capacity)
-            trace->events[trace->length++] = *event;
-        else
-            trace->lost++;
-    }
-    lock_release(&probes->lock);
+    static THREAD_LOCAL uint32_t track;
+    if (UNLIKELY(track == 0))
+        track = FIRST_TRACK_OF_CALLERS + os_thread_number();
+    return track;
 }
 
-static struct trace_event event_for(const struct entry *task, enum trace_event_kind kind)
+/* Once the calling thread has run something traced as a worker: of which pool, and as which. */
+static THREAD_LOCAL struct {
+    const struct probes *probes;
+    uint32_t track;
+} traced_worker;
+
+static uint32_t track_of_probe(const struct probe *probe, const struct probes *probes)
 {
-    struct trace_event event = {.kind = (uint8_t)kind};
+    if (!probe->worker)
+        return track_of_caller();
+    traced_worker.probes = probes;
+    traced_worker.track = probe->worker->track;
+    return traced_worker.track;
+}
+
+static void trace_append(struct probes *probes, const struct trace_event *event)
+{
+    if (probes_look(probes) & OBSERVING_TRACE)
+        trays_add(probes->trays,
+                  event->track != TRACK_OF_SUBMITS ? event->track : track_of_caller(), event);
+}
+
+/* Headers and groups are a cache line or more apart. */
+static uint32_t trace_key(const void *address)
+{
+    return (uint32_t)((uintptr_t)address / HEADER_BYTES);
+}
+
+/* Returns the kept copy of the task's name, or NULL. */
+static const char *event_describe(struct trace_event *event, const struct entry *task,
+                                  enum trace_event_kind kind)
+{
     const bobbin_future *header = task ? entry_header(task) : NULL;
+    const char *name = NULL;
+    *event = (struct trace_event){.kind = (uint8_t)kind, .key = trace_key(header)};
     if (task)
-        event.priority = header ? header->priority : task->priority;
+        event->priority = header ? header->priority : task->priority;
     if (header && (header->parts & HAS_DETAILS)) {
         /* The name of a task that was submitted unobserved may be gone. */
-        event.name = header->parts & HAS_KEPT_NAME ? header_details(header)->name : NULL;
-        event.ready_at = header_details(header)->ready_at;
+        name = header->parts & HAS_KEPT_NAME ? header_details(header)->name : NULL;
+        event->name = name_offset(name);
+        event->ready_at = header_details(header)->ready_at;
     } else if (task && task->kind == ENTRY_PLAIN) {
-        event.ready_at = task->ready_at;
+        event->ready_at = task->ready_at;
     }
-    return event;
+    return name;
+}
+
+/* NULL if out of memory. */
+static OUT_OF_LINE struct meter *probes_take_meter(struct probes *probes)
+{
+    lock_acquire(&probes->lock);
+    struct gauges *gauges = probes->gauges;
+    struct meter *meter = gauges->spare_meters ? gauges->spare_meters : meter_new();
+    if (gauges->spare_meters) {
+        gauges->spare_meters = meter->next_spare;
+    } else if (meter) {
+        meter->next = gauges->meters;
+        gauges->meters = meter;
+    }
+    lock_release(&probes->lock);
+    return meter;
 }
 
 /* NULL if out of memory: the task runs untimed. */
-static struct meter *own_meter(struct worker_probe *worker)
+static struct meter *own_meter(struct probes *probes, struct worker_probe *worker)
 {
     struct meter *meter = load_relaxed(&worker->meter);
     if (LIKELY(meter))
         return meter;
-    meter = os_allocate_lines((sizeof *meter + LINE_SIZE - 1) / LINE_SIZE * LINE_SIZE);
+    meter = probes_take_meter(probes);
     /* Pairs with the acquire in worker_meter. */
     store_release(&worker->meter, meter);
     return meter;
@@ -58,38 +102,57 @@ static struct meter *own_meter(struct worker_probe *worker)
 OUT_OF_LINE void probe_begin(struct probe *probe, struct probes *probes,
                              struct worker_probe *worker, const struct entry *task, bool outermost)
 {
-    probe->observing = probes_observing(probes);
+    struct trace_event *event = &probe->event;
+    probe->observing = probes_look(probes);
     probe->worker = worker;
-    probe->outermost = outermost;
-    probe->event = event_for(task, task ? TRACE_RUN : TRACE_STEAL);
-    struct meter *meter = worker && (probe->observing & OBSERVING_TIMES) ? own_meter(worker) : NULL;
+    probe->name = event_describe(event, task, task ? TRACE_RUN : TRACE_STEAL);
+    event->flags = outermost ? 0 : TRACE_NESTED;
+    struct meter *meter =
+        worker && (probe->observing & OBSERVING_TIMES) ? own_meter(probes, worker) : NULL;
     if (worker && !meter)
         probe->observing &= ~(unsigned)OBSERVING_TIMES;
     if (probe->observing & OBSERVING_TRACE)
-        probe->event.usage = os_thread_usage();
-    probe->event.at = os_now();
+        probe->usage = usage_begin(event);
+    else
+        event->at = os_now();
     if (meter && outermost) {
         /* Releases, so that a reader who sees one of these also sees `since` cleared before it. */
         store_release(&meter->run, task ? task->run : NULL);
-        store_release(&meter->name, probe->event.name);
-        store_release(&meter->since, probe->event.at);
-        store_relaxed(&meter->last_start, probe->event.at);
+        store_release(&meter->name, probe->name);
+        store_release(&meter->since, event->at);
+        store_relaxed(&meter->last_start, event->at);
     }
+}
+
+OUT_OF_LINE void probe_begin_loop(struct probe *probe, struct worker_probe *worker, bool nested)
+{
+    probe->observing = OBSERVING_TRACE;
+    probe->worker = worker;
+    probe->event = (struct trace_event){.kind = TRACE_LOOP, .flags = nested ? TRACE_NESTED : 0};
+    probe->usage = usage_begin(&probe->event);
+}
+
+void probe_note_group(struct probe *probe, const bobbin_group *group, unsigned limit)
+{
+    probe->event.group = trace_key(group);
+    probe->event.limit = (uint16_t)(limit < UINT16_MAX ? limit : UINT16_MAX);
+}
+
+static bool probe_is_outermost(const struct probe *probe)
+{
+    return !(probe->event.flags & TRACE_NESTED);
 }
 
 static void meter_add(struct meter *meter, const struct probe *probe)
 {
     const struct trace_event *event = &probe->event;
-    if (probe->outermost) {
+    if (probe_is_outermost(probe)) {
         store_relaxed(&meter->since, 0);
         /* After `since` is cleared, so that no reader counts this spell twice. */
         store_release(&meter->busy_time, load_relaxed(&meter->busy_time) + event->duration);
     }
-    if (event->kind != TRACE_RUN)
-        return;
-    histogram_add(&meter->run_time, event->duration);
-    if (event->ready_at != 0)
-        histogram_add(&meter->wait, event->at - event->ready_at);
+    if (event->kind == TRACE_RUN)
+        meter_add_run(meter, name_row(probe->name), event);
 }
 
 void gauges_discount_time_off(struct gauges *gauges, int64_t since, int64_t now)
@@ -109,26 +172,23 @@ static void probe_end_timing(const struct probe *probe, struct probes *probes)
     const struct trace_event *event = &probe->event;
     lock_acquire(&probes->lock);
     meter_add(own ? own : &probes->gauges->callers, probe);
-    if (probe->outermost && !(probes_observing(probes) & OBSERVING_TIMES))
+    if (probe_is_outermost(probe) && !(probes_observing(probes) & OBSERVING_TIMES))
         gauges_discount_time_off(probes->gauges, event->at, event->at + event->duration);
     lock_release(&probes->lock);
 }
 
-OUT_OF_LINE void probe_end(struct probe *probe, struct probes *probes, bobbin_status status)
+OUT_OF_LINE void probe_end(struct probe *probe, struct probes *probes, bobbin_status status,
+                           bool has_forked)
 {
     struct trace_event *event = &probe->event;
     event->duration = os_now() - event->at;
     if (probe->observing & OBSERVING_TIMES)
         probe_end_timing(probe, probes);
     if (probe->observing & OBSERVING_TRACE) {
-        struct os_usage usage = os_thread_usage();
-        event->usage = (struct os_usage){usage.cpu_time - event->usage.cpu_time,
-                                         usage.sleeps - event->usage.sleeps,
-                                         usage.stalled_us - event->usage.stalled_us};
+        usage_end(event, probe->usage);
         event->status = (uint8_t)status;
-        event->track =
-            probe->worker ? probe->worker->track : FIRST_TRACK_OF_CALLERS + os_thread_number();
-        event->nested = !probe->outermost;
+        event->track = track_of_probe(probe, probes);
+        event->flags |= has_forked ? TRACE_FORKED : 0;
         trace_append(probes, event);
     }
     probe->observing = 0;
@@ -137,7 +197,8 @@ OUT_OF_LINE void probe_end(struct probe *probe, struct probes *probes, bobbin_st
 static OUT_OF_LINE void trace_instant(struct probes *probes, const struct entry *task,
                                       enum trace_event_kind kind, bobbin_status status)
 {
-    struct trace_event event = event_for(task, kind);
+    struct trace_event event;
+    event_describe(&event, task, kind);
     event.at = os_now();
     event.status = (uint8_t)status;
     trace_append(probes, &event);
@@ -161,15 +222,22 @@ void probe_refusal(struct probes *probes, struct caller caller, const struct ent
 
 OUT_OF_LINE void probe_trace_edge(struct probes *probes, const bobbin_future *dependent)
 {
-    (void)dependent;
-    trace_instant(probes, NULL, TRACE_EDGE, BOBBIN_OK);
+    uint32_t track = traced_worker.probes == probes ? traced_worker.track : track_of_caller();
+    trace_append(probes, &(struct trace_event){.kind = TRACE_EDGE,
+                                               .track = track,
+                                               .at = os_now(),
+                                               .key = trace_key(dependent)});
 }
 
 OUT_OF_LINE void probe_trace_block(struct probes *probes, struct worker_probe *worker, bool begins)
 {
-    trace_append(probes, &(struct trace_event){.kind = begins ? TRACE_BLOCK_BEGIN : TRACE_BLOCK_END,
-                                               .track = worker->track,
-                                               .at = os_now()});
+    int64_t now = os_now();
+    if (!begins)
+        trace_append(probes, &(struct trace_event){.kind = TRACE_BLOCK,
+                                                   .track = worker->track,
+                                                   .at = worker->blocked_since,
+                                                   .duration = now - worker->blocked_since});
+    worker->blocked_since = begins ? now : 0;
 }
 
 void probes_count_thread_time(struct probes *probes)
@@ -202,32 +270,53 @@ void probe_retire_meter(struct probes *probes, struct worker_probe *worker)
     if (!meter)
         return;
     lock_acquire(&probes->lock);
-    struct gauges *gauges = probes->gauges;
-    histogram_add_to(&meter->wait, &gauges->departed_wait);
-    histogram_add_to(&meter->run_time, &gauges->departed_run);
-    gauges->busy_adjustment += seconds_of(load_relaxed(&meter->busy_time));
+    meter->next_spare = probes->gauges->spare_meters;
+    probes->gauges->spare_meters = meter;
     lock_release(&probes->lock);
-    os_free(meter);
+}
+
+/* NULL if out of memory. */
+static struct gauges *gauges_new(void)
+{
+    struct gauges *gauges = os_allocate(sizeof *gauges);
+    if (gauges) {
+        memset(gauges, 0, sizeof *gauges);
+        gauges->meters = &gauges->callers;
+    }
+    return gauges;
 }
 
 bool probes_prepare(struct probes *probes)
 {
     lock_acquire(&probes->lock);
-    if (!probes->gauges) {
-        probes->gauges = os_allocate(sizeof *probes->gauges);
-        if (probes->gauges)
-            memset(probes->gauges, 0, sizeof *probes->gauges);
-    }
+    if (!probes->gauges)
+        probes->gauges = gauges_new();
     bool prepared = probes->gauges != NULL;
     lock_release(&probes->lock);
     return prepared;
 }
 
+bool probes_prepare_trace(struct probes *probes, unsigned cpus)
+{
+    if (!probes->trays && probes_prepare(probes))
+        probes->trays = trays_new(cpus);
+    return probes->trays != NULL;
+}
+
 void probes_free(struct probes *probes)
 {
-    if (probes->gauges)
-        names_free(&probes->gauges->names);
-    os_free(probes->gauges);
+    struct gauges *gauges = probes->gauges;
+    if (!gauges)
+        return;
+    for (struct meter *meter = gauges->meters, *next; meter; meter = next) {
+        next = meter->next;
+        meter_clear(meter);
+        if (meter != &gauges->callers)
+            os_free(meter);
+    }
+    names_free(&gauges->names);
+    os_free(gauges);
+    os_free(probes->trays);
 }
 
 void probes_switch(struct probes *probes, enum observing what, bool on)
@@ -237,14 +326,10 @@ void probes_switch(struct probes *probes, enum observing what, bool on)
     store_release(&probes->observing, on ? others | what : others);
 }
 
-struct trace_buffer *probes_change_trace(struct probes *probes, struct trace_buffer *trace)
+void probes_trace_to(struct probes *probes, struct trace_ring *ring)
 {
     lock_acquire(&probes->lock);
-    struct trace_buffer *old = probes->trace;
-    probes->trace = trace;
-    probes_switch(probes, OBSERVING_TRACE, trace != NULL);
+    trays_redirect(probes->trays, ring);
+    probes_switch(probes, OBSERVING_TRACE, ring != NULL);
     lock_release(&probes->lock);
-    if (old)
-        old->ended = os_now();
-    return old;
 }

@@ -15,7 +15,7 @@ add_custom_command(OUTPUT ${locale}/LC_NUMERIC VERBATIM
     COMMAND ${LOCALEDEF} --inputfile=${GERMAN_LOCALE} --charmap=ISO-8859-1 ${locale})
 
 bobbin_test(observe
-    SOURCES causes.c events.c files.c harm.c output.c prometheus.c stalls.c text.c
+    SOURCES causes.c events.c files.c harm.c output.c prometheus.c stalls.c text.c watch.c
             ${locale}/LC_NUMERIC
     LIBRARIES PkgConfig::JANSSON)
 target_compile_definitions(test_observe PRIVATE LOCALE_DIR="${CMAKE_CURRENT_BINARY_DIR}")
@@ -27,5 +27,7 @@ add_executable(traced_program traced_program.c)
 target_compile_definitions(traced_program PRIVATE _GNU_SOURCE)
 target_link_libraries(traced_program PRIVATE bobbin_static bobbin_warnings)
 target_link_options(traced_program PRIVATE LINKER:--wrap=write)
-bobbin_add_shell_tests(environment.sh "PROGRAM=$<TARGET_FILE:traced_program>")
-set_tests_properties(environment.setuid_programs_ignore_it PROPERTIES SKIP_RETURN_CODE 77)
+bobbin_add_shell_tests(environment.sh "PROGRAM=$<TARGET_FILE:traced_program>"
+                       "PLATFORM=${BOBBIN_PLATFORM}")
+set_tests_properties(environment.setuid_programs_ignore_it
+    environment.no_process_replaces_a_trace_of_the_same_run PROPERTIES SKIP_RETURN_CODE 77)

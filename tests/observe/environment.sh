@@ -55,10 +55,19 @@ test_a_trace_can_go_to_a_pipe() {
     wait $!
 }
 
-test_only_the_first_64_pools_are_traced() {
-    BOBBIN_TRACE=run.json "$PROGRAM" destroy 66 1
-    expect_equal "$(find . -type f | wc -l)" 64
-    expect_tasks run.64.json 1
+test_any_number_of_pools_are_traced() {
+    BOBBIN_TRACE=run.json "$PROGRAM" exit 70 1
+    expect_equal "$(find . -type f | wc -l)" 70
+    expect_tasks run.70.json 1
+}
+
+test_no_process_replaces_a_trace_of_the_same_run() {
+    [[ $PLATFORM == linux ]] || skip "only Linux shows a process its ancestors"
+    # shellcheck disable=SC2016 # for the inner shell
+    BOBBIN_TRACE=run.json bash -c '"$0" destroy 1 3; "$0" destroy 2 4; true' "$PROGRAM"
+    expect_equal "$(echo *)" "run.2.json run.3.json run.json"
+    expect_tasks run.json 3
+    expect_tasks run.3.json 4
 }
 
 test_an_empty_or_bad_path_does_no_harm() {

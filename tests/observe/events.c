@@ -34,7 +34,8 @@ TEST(a_run_lies_between_its_submit_and_its_thread_exit)
     EXPECT_EQ(integer_at(run, "tid"), 1);
     EXPECT_EQ(integer_at(only_event("thread start"), "tid"), 1);
     EXPECT(nanoseconds_at(only_event("thread exit"), "ts") >= start + duration);
-    EXPECT(nanoseconds_at(trace_header(), "duration") >= start + duration);
+    EXPECT(nanoseconds_at(trace_header(), "start") + nanoseconds_at(trace_header(), "duration") >=
+           start + duration);
     EXPECT_EQ(count_events("thread_name"), 2);
 }
 
@@ -114,13 +115,15 @@ TEST(a_steal_is_on_the_thiefs_lane)
               1 + 2);
 }
 
-TEST(a_full_trace_says_how_many_it_lost)
+TEST(a_full_trace_keeps_the_latest_and_says_how_many_it_lost)
 {
-    bobbin_pool *pool = pool_of(bobbin_config_fixed(2));
-    EXPECT_OK(bobbin_prestart(pool, 2));
+    bobbin_pool *pool = pool_of(bobbin_config_single());
+    EXPECT_OK(bobbin_prestart(pool, 1));
     EXPECT_OK(bobbin_trace_start(pool, trace_path(), 1000));
-    for (int i = 0; i < 1234; i++)
-        EXPECT_OK(bobbin_execute(pool, task_nothing, NULL));
+    for (int i = 0; i < 1234; i++) {
+        bobbin_task task = {.run = task_nothing, .name = i < 234 ? "early" : NULL};
+        EXPECT_OK(bobbin_submit(pool, &task, NULL));
+    }
     EXPECT_OK(bobbin_wait_idle(pool, BOBBIN_FOREVER));
     EXPECT_OK(bobbin_trace_stop(pool));
     pool_finish(pool);
@@ -128,4 +131,42 @@ TEST(a_full_trace_says_how_many_it_lost)
     EXPECT_EQ(count_events("task"), 1000);
     EXPECT_EQ(count_events("submit"), 1000);
     EXPECT_EQ(integer_at(trace_header(), "lost_events"), 234);
+}
+
+TEST(a_run_has_its_group_and_that_groups_limit)
+{
+    bobbin_pool *pool = traced_pool(bobbin_config_single());
+    bobbin_group *limited = NULL, *plain = NULL;
+    EXPECT_OK(bobbin_group_create(&limited, pool, &(bobbin_group_config){.limit = 3}));
+    EXPECT_OK(bobbin_group_create(&plain, pool, NULL));
+    const bobbin_task tasks[] = {{.run = task_nothing, .name = "one", .group = limited},
+                                 {.run = task_nothing, .name = "two", .group = limited},
+                                 {.run = task_nothing, .name = "other", .group = plain}};
+    for (size_t i = 0; i < sizeof tasks / sizeof *tasks; i++)
+        EXPECT_OK(bobbin_submit(pool, &tasks[i], NULL));
+    EXPECT_OK(bobbin_wait_idle(pool, BOBBIN_FOREVER));
+    bobbin_group_destroy(limited);
+    bobbin_group_destroy(plain);
+    pool_finish(pool);
+    trace_parse();
+    int64_t group = integer_at(args_of(only_event("one")), "group");
+    EXPECT_EQ(integer_at(args_of(only_event("two")), "group"), group);
+    EXPECT_EQ(integer_at(args_of(only_event("two")), "limit"), 3);
+    EXPECT(integer_at(args_of(only_event("other")), "group") != group);
+    EXPECT(!json_object_get(args_of(only_event("other")), "limit"));
+}
+
+TEST(the_pools_of_a_process_share_a_clock)
+{
+    int64_t starts[2], ends[2], pids[2];
+    for (int i = 0; i < 2; i++) {
+        bobbin_pool *pool = traced_pool(bobbin_config_single());
+        EXPECT_STATUS(bobbin_invoke(pool, nap_and_fail, NULL, NULL), BOBBIN_FAILED);
+        pool_finish(pool);
+        trace_parse();
+        starts[i] = nanoseconds_at(only_event("task"), "ts");
+        ends[i] = starts[i] + nanoseconds_at(only_event("task"), "dur");
+        pids[i] = integer_at(only_event("task"), "pid");
+    }
+    EXPECT(starts[1] > ends[0] && pids[0] != pids[1]);
 }

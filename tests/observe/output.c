@@ -45,7 +45,7 @@ void trace_parse(void)
     if (!trace)
         FAIL("line %d of the trace: %s", error.line, error.text);
     EXPECT_STR(string_at(trace_header(), "format"), "bobbin-trace");
-    EXPECT_EQ(integer_at(trace_header(), "version"), 1);
+    EXPECT_EQ(integer_at(trace_header(), "version"), 2);
 }
 
 json_t *trace_header(void)

@@ -1,6 +1,9 @@
 /* The text for Prometheus. */
 #include "output.h"
 
+#include <stdio.h>
+#include <string.h>
+
 #include <stdlib.h>
 
 TEST(one_pool_is_exported)
@@ -50,4 +53,33 @@ TEST(no_pools_give_empty_text_and_bad_ones_none)
     EXPECT(text == NULL);
     EXPECT_STATUS(bobbin_prometheus(NULL, 1, &text), BOBBIN_INVALID);
     EXPECT_STATUS(bobbin_prometheus(NULL, 0, NULL), BOBBIN_INVALID);
+}
+
+static void run_named(bobbin_pool *pool, const char *name)
+{
+    EXPECT_OK(bobbin_submit(pool, &(bobbin_task){.run = task_nothing, .name = name}, NULL));
+}
+
+TEST(the_first_64_names_have_figures_of_their_own)
+{
+    bobbin_pool *pool = pool_of(bobbin_config_single());
+    EXPECT_OK(bobbin_measure(pool, true));
+    const char *const names[] = {NULL, "task", "a\"b", "a\"b", "\xFE", "\xFF"};
+    for (size_t i = 0; i < sizeof names / sizeof *names; i++)
+        run_named(pool, names[i]);
+    for (int number = 4; number <= 70; number++) {
+        char name[16];
+        (void)snprintf(name, sizeof name, "n%d", number);
+        run_named(pool, name);
+    }
+    /* Its figures outlast the worker. */
+    EXPECT_OK(bobbin_drain(pool, BOBBIN_FOREVER));
+    const char *text = scrape(&pool, 1);
+    EXPECT_LINE(text, "bobbin_task_run_seconds_count{pool=\"bobbin\"} 73");
+    EXPECT_LINE(text, "bobbin_named_task_run_seconds_count{pool=\"bobbin\",name=\"task\"} 2");
+    EXPECT_LINE(text, "bobbin_named_task_wait_seconds_count{pool=\"bobbin\",name=\"a\\\"b\"} 2");
+    EXPECT_LINE(text, "bobbin_named_task_run_seconds_count{pool=\"bobbin\",name=\"n64\"} 1");
+    EXPECT_LINE(text, "bobbin_named_task_run_seconds_count{pool=\"bobbin\",name=\"other\"} 6");
+    EXPECT(strstr(text, "name=\"\xEF\xBF\xBD#3\"") && strstr(text, "name=\"\xEF\xBF\xBD#4\""));
+    pool_finish(pool);
 }

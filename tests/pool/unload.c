@@ -2,6 +2,7 @@
 #include "support/support.h"
 
 #include <dlfcn.h>
+#include <stdlib.h>
 
 typedef struct {
     void *handle;
@@ -79,8 +80,9 @@ static int use_and_unload(void *calls)
 }
 
 /* A worker, thread destructor or fork handler that was left behind would run unmapped code. */
-TEST(nothing_of_the_library_runs_after_dlclose)
+TEST_EACH(nothing_of_the_library_runs_after_dlclose, 2)
 {
+    EXPECT_EQ(setenv("BOBBIN_WATCH", variant ? "1" : "0", 1), 0);
     latch calls = {0};
     for (int round = 0; round < 50; round++) {
         outsider user;

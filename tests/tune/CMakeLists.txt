@@ -13,3 +13,7 @@ bobbin_add_shell_tests(reading.sh "${command}")
 bobbin_add_shell_tests(names.sh "${command}")
 bobbin_add_shell_tests(advice.sh "${command}" "VIRTUAL_LOAD=$<TARGET_FILE:virtual_load>"
                        "CC=${CMAKE_C_COMPILER}" "INCLUDE_DIR=${PROJECT_SOURCE_DIR}/include")
+
+add_executable(real_load real_load.c)
+target_link_libraries(real_load PRIVATE bobbin_static bobbin_warnings)
+bobbin_add_shell_tests(flight.sh "${command}" "REAL_LOAD=$<TARGET_FILE:real_load>")

@@ -139,9 +139,13 @@ test_waits_that_the_replay_cannot_explain_get_no_advice() {
     expect_withheld 'far from the recording.*did more at once' resized.json
 }
 
-test_a_limited_group_gets_no_advice() {
+test_a_groups_limit_is_replayed() {
     "$VIRTUAL_LOAD" 32 unbounded fifo trace.json limit
-    expect_withheld "a group's limit" trace.json
+    expect_json '.withheld == false and .threads == 8 and .recorded.mean_wait_s > 0.01
+        and (.mean_wait_s / .recorded.mean_wait_s - 1 | fabs) < 1e-9
+        and (.advice | test("only for their group.s limit"))' tune trace.json
+    jq '.otherData.version = 1 | del(.traceEvents[].args.limit)' trace.json >old.json
+    expect_withheld "a group's limit" old.json
 }
 
 test_a_busy_machine_does_not_excuse_other_waits() {

@@ -80,9 +80,9 @@ test_other_files_are_named() {
     expect_edit_refused 'not a Bobbin trace' '.traceEvents'
     expect_edit_refused 'not a Bobbin trace' '7'
     expect_edit_refused 'no tasks' '.traceEvents |= map(select(.ph != "X"))'
-    expect_edit_refused 'version 2 trace' '.otherData.version = 2'
-    expect_edit_refused 'version 2 trace' \
-        '{traceEvents: [{ph: "X", cat: "task"}], otherData: (.otherData | .version = 2)}'
+    expect_edit_refused 'version 3 trace' '.otherData.version = 3'
+    expect_edit_refused 'version 3 trace' \
+        '{traceEvents: [{ph: "X", cat: "task"}], otherData: (.otherData | .version = 3)}'
 }
 
 test_damage_is_named() {

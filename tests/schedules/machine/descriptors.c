@@ -61,8 +61,35 @@ bool notifier_is_readable(int notifier)
     return *in_use(notifier) == READABLE_NOTIFIER;
 }
 
-int os_file_create(const char *path)
+/* So no trace has a thread, and no file is sought or emptied. */
+bool os_file_is_regular(int file)
 {
+    EXPECT_EQ(*in_use(file), OPEN_FILE);
+    return false;
+}
+
+int os_file_seek(int file, uint64_t offset)
+{
+    (void)offset;
+    return os_file_empty(file);
+}
+
+int os_file_empty(int file)
+{
+    EXPECT_EQ(*in_use(file), OPEN_FILE);
+    return ESPIPE;
+}
+
+uint64_t os_run_id(const char *name, const char *value)
+{
+    (void)name;
+    (void)value;
+    return 0;
+}
+
+int os_file_create(const char *path, const char *opening_to_keep, size_t size)
+{
+    heap_check(opening_to_keep, size);
     memory_check(path, 1);
     return open_descriptor(OPEN_FILE);
 }

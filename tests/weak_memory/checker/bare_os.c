@@ -62,7 +62,27 @@ void os_notifier_set(int notifier, bool readable)
 {
 }
 
-int os_file_create(const char *path)
+uint64_t os_run_id(const char *name, const char *value)
+{
+    return 0;
+}
+
+bool os_file_is_regular(int file)
+{
+    return false;
+}
+
+int os_file_seek(int file, uint64_t offset)
+{
+    return ESPIPE;
+}
+
+int os_file_empty(int file)
+{
+    return ESPIPE;
+}
+
+int os_file_create(const char *path, const char *opening_to_keep, size_t size)
 {
     return 0;
 }
