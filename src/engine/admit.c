@@ -119,7 +119,7 @@ static ALWAYS_INLINE enum step refuse(struct submission *submission, bobbin_stat
 }
 
 /* No other thread can see the task yet. `starts` says that it is to be queued or run at once. */
-static ALWAYS_INLINE void accept(struct submission *submission, bool starts)
+static ALWAYS_INLINE void accept_task(struct submission *submission, bool starts)
 {
     count_one(submission->effects.caller, COUNT_ACCEPTED);
     if (submission->group)
@@ -134,21 +134,21 @@ static ALWAYS_INLINE enum step enqueue(struct submission *submission,
     bobbin_pool *pool = submission->pool;
     if (UNLIKELY(!reservation.entry))
         return refuse(submission, BOBBIN_NO_RESOURCES);
-    accept(submission, true);
+    accept_task(submission, true);
     dispatch_commit(&pool->queue, &pool->idle, reservation, submission->task);
     return STEP_DONE;
 }
 
 static void accept_taken(struct submission *submission)
 {
-    accept(submission, true);
+    accept_task(submission, true);
     if (submission->header)
         header_move(submission->header, PLACE_TAKEN);
 }
 
 static enum step drop_newcomer(struct submission *submission, bobbin_status why)
 {
-    accept(submission, false);
+    accept_task(submission, false);
     if (submission->header)
         header_move(submission->header, PLACE_TAKEN);
     submission->locked->why_dropped = why;
@@ -310,7 +310,7 @@ static ALWAYS_INLINE enum step admit_timed(struct submission *submission)
     /* With no delay it is queued at once, which can have effects. */
     if (!(submission->parts & HAS_DELAY) && !submission->locked)
         return STEP_TAKE_POOL_LOCK;
-    accept(submission, false);
+    accept_task(submission, false);
     timers_schedule(&pool->timers, submission->header, &submission->effects);
     return STEP_DONE;
 }
@@ -324,7 +324,7 @@ static ALWAYS_INLINE enum step admit_to_wait(struct submission *submission)
     struct lock *gate = gates_enter(&pool->gates, effects->caller.stripe);
     enum step step = STEP_TAKE_POOL_LOCK;
     if (submission->locked || pool_state(pool) == BOBBIN_STATE_RUNNING) {
-        accept(submission, false);
+        accept_task(submission, false);
         waiting_begin(&pool->timers, submission->header, effects);
         step = effects->flags != 0 || effects->dropped.first ? STEP_CARRY_OUT : STEP_DONE;
     }
@@ -412,7 +412,7 @@ static ALWAYS_INLINE enum step admit_once(struct submission *submission)
     if ((parts & HAS_TIMEOUT) && header_details(submission->header)->interval < 0)
         return submission->locked ? drop_newcomer(submission, BOBBIN_EXPIRED) : STEP_TAKE_POOL_LOCK;
     if (submission->group && !group_lets_through(submission->group)) {
-        accept(submission, false);
+        accept_task(submission, false);
         member_hold(submission->header, &submission->effects);
         return STEP_DONE;
     }
