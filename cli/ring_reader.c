@@ -1,6 +1,6 @@
 #include "cli/ring_reader.h"
 
-#include "probe/trace_event.h"
+#include "src/probe/trace_event.h"
 
 #include <errno.h>
 #include <stdio.h>
@@ -30,10 +30,10 @@ static bool is_sound(const struct trace_event *event, int64_t epoch)
 }
 
 /* False for an event that a recording does not keep. */
-static bool find_kind(const struct trace_event *event, uint8_t *kind, const char **word)
+static bool find_kind(const struct trace_event *event, uint8_t *kind, const char **label)
 {
     static const struct {
-        const char *word;
+        const char *label;
         recorded_kind kind;
     } kept[TRACE_THREAD_EXIT + 1] = {[TRACE_RUN] = {UNNAMED_TASK, RECORDED_RUN},
                                      [TRACE_DROP] = {"drop", RECORDED_LOSS},
@@ -41,10 +41,10 @@ static bool find_kind(const struct trace_event *event, uint8_t *kind, const char
                                      [TRACE_STEAL] = {"steal", RECORDED_STEAL},
                                      [TRACE_LOOP] = {"loop", RECORDED_LOOP}};
     bool is_unwanted = event->status == BOBBIN_CANCELLED || event->status == BOBBIN_SHUTDOWN ||
-                       event->status == BOBBIN_INVALID;
+                       event->status == BOBBIN_INVALID || event->status == BOBBIN_SKIPPED;
     *kind = (uint8_t)(is_unwanted ? RECORDED_UNWANTED : kept[event->kind].kind);
-    *word = kept[event->kind].word;
-    return *word != NULL;
+    *label = kept[event->kind].label;
+    return *label != NULL;
 }
 
 static bool add_event(const ring_request *request, const struct trace_event *event,
@@ -64,11 +64,11 @@ static bool add_event(const ring_request *request, const struct trace_event *eve
                       .slept = event->sleeps > 0,
                       .nested = event->flags & TRACE_NESTED,
                       .forked = event->flags & TRACE_FORKED};
-    const char *word = NULL;
-    if (!find_kind(event, &entry.kind, &word))
+    const char *label = NULL;
+    if (!find_kind(event, &entry.kind, &label))
         return true;
     bool has_name = entry.kind == RECORDED_RUN && event->name != 0;
-    return request->add(request->context, &entry, has_name ? names + event->name : word);
+    return request->add(request->context, &entry, has_name ? names + event->name : label);
 }
 
 static bool fail_short(FILE *file, sentence *error)

@@ -3,7 +3,7 @@
 #define CLI_WATCHED_H
 
 #include "model/text.h"
-#include "observe/watch_protocol.h"
+#include "src/observe/watch_protocol.h"
 
 #include <yajl/yajl_tree.h>
 

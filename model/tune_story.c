@@ -85,7 +85,7 @@ sentence story_of_hold_up(const recording *past, const tuning *result)
                                  format_seconds(name_mean_wait_s(quick)).text, slow_name.text,
                                  format_seconds(name_mean_duration_s(slow)).text);
     if (name_blocked_share(slow) > 0.5 && result->withheld != WITHHELD_CONTENTION)
-        sentence_add(&story, "Those mostly block, so give the pool more threads.");
+        sentence_add(&story, "Those mostly block, so mark them as blocking (set `blocks`, in a pool that has spare_threads), or give the pool more threads.");
     else
         sentence_add(&story,
                      "More threads would not run those sooner, so put %s in a group with a "

@@ -156,6 +156,47 @@ TEST(a_run_has_its_group_and_that_groups_limit)
     EXPECT(!json_object_get(args_of(only_event("other")), "limit"));
 }
 
+TEST(an_arrow_leads_from_the_end_of_a_task_to_its_dependent)
+{
+    bobbin_pool *pool = traced_pool(bobbin_config_single());
+    bobbin_future *first = NULL;
+    bobbin_pause(pool);
+    EXPECT_OK(bobbin_submit(pool, &(bobbin_task){.run = task_nothing, .name = "first"}, &first));
+    bobbin_task second = {.run = task_nothing, .name = "second", .after = &first, .after_count = 1};
+    EXPECT_OK(bobbin_submit(pool, &(bobbin_task){.run = task_nothing, .name = "unrelated"}, NULL));
+    EXPECT_OK(bobbin_submit(pool, &second, NULL));
+    bobbin_future_release(first);
+    bobbin_resume(pool);
+    pool_finish(pool);
+    trace_parse();
+    json_t *from = only_phase("s"), *to = only_phase("f");
+    EXPECT_EQ(integer_at(from, "id"), integer_at(to, "id"));
+    EXPECT_EQ(integer_at(from, "tid"), 1);
+    EXPECT(nanoseconds_at(from, "ts") >= nanoseconds_at(only_event("first"), "ts"));
+    EXPECT(nanoseconds_at(from, "ts") <= nanoseconds_at(only_event("unrelated"), "ts"));
+    EXPECT_EQ(nanoseconds_at(to, "ts"), nanoseconds_at(only_event("second"), "ts"));
+}
+
+static int nap_in_block(void *unused)
+{
+    bobbin_block_begin();
+    int result = nap_and_fail(unused);
+    bobbin_block_end();
+    return result;
+}
+
+TEST(a_block_has_a_beginning_and_an_end)
+{
+    bobbin_pool *pool = traced_pool(bobbin_config_single());
+    EXPECT_OK(bobbin_execute(pool, nap_in_block, NULL));
+    pool_finish(pool);
+    trace_parse();
+    int64_t begin = nanoseconds_at(only_phase("b"), "ts");
+    EXPECT(begin >= nanoseconds_at(only_event("task"), "ts"));
+    EXPECT(nanoseconds_at(only_phase("e"), "ts") >= begin + BOBBIN_MS(20));
+    EXPECT_EQ(count_events("blocked"), 2);
+}
+
 TEST(the_pools_of_a_process_share_a_clock)
 {
     int64_t starts[2], ends[2], pids[2];

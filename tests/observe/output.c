@@ -53,12 +53,12 @@ json_t *trace_header(void)
     return json_object_get(trace, "otherData");
 }
 
-static size_t find_events(const char *name, json_t **last)
+static size_t find_events(const char *key, const char *value, json_t **last)
 {
     json_t *events = json_object_get(trace, "traceEvents");
     size_t count = 0;
     for (size_t i = 0; i < json_array_size(events); i++) {
-        if (strcmp(string_at(json_array_get(events, i), "name"), name) == 0) {
+        if (strcmp(string_at(json_array_get(events, i), key), value) == 0) {
             *last = json_array_get(events, i);
             count++;
         }
@@ -68,16 +68,26 @@ static size_t find_events(const char *name, json_t **last)
 
 size_t count_events(const char *name)
 {
-    return find_events(name, &(json_t *){NULL});
+    return find_events("name", name, &(json_t *){NULL});
+}
+
+static json_t *only_with(const char *key, const char *value)
+{
+    json_t *event = NULL;
+    size_t count = find_events(key, value, &event);
+    if (count != 1)
+        FAIL("the trace has %zu events whose %s is \"%s\"", count, key, value);
+    return event;
 }
 
 json_t *only_event(const char *name)
 {
-    json_t *event = NULL;
-    size_t count = find_events(name, &event);
-    if (count != 1)
-        FAIL("the trace has %zu events named \"%s\"", count, name);
-    return event;
+    return only_with("name", name);
+}
+
+json_t *only_phase(const char *phase)
+{
+    return only_with("ph", phase);
 }
 
 json_t *args_of(json_t *event)

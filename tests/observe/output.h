@@ -19,6 +19,7 @@ json_t *trace_header(void);
 size_t count_events(const char *name);
 /* There must be just one. */
 json_t *only_event(const char *name);
+json_t *only_phase(const char *phase);
 json_t *args_of(json_t *event);
 
 /* The key must be there, with a value of that type. */

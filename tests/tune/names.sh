@@ -29,7 +29,7 @@ test_figures_are_given_by_name() {
 test_it_says_who_waits_behind_whom() {
     trace_queries 500
     expect_text "'render' tasks take 1ms, but wait 40.5ms behind 'query' tasks" tune trace.json
-    expect_json '.diagnosis | test("mostly block.*more threads")' tune trace.json
+    expect_json '.diagnosis | test("mostly block.*as blocking.*more threads")' tune trace.json
     trace_queries 50000
     expect_json '.diagnosis | test("put .query. in a group with a limit")' tune trace.json
 }

@@ -24,7 +24,7 @@ static int compute(void *unused)
     return 0;
 }
 
-static int compute_range(void *unused, size_t begin, size_t end)
+static int compute_range(size_t begin, size_t end, void *unused)
 {
     for (; begin < end; begin++)
         compute(unused);
