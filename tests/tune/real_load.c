@@ -24,8 +24,9 @@ static int compute(void *unused)
     return 0;
 }
 
-static int compute_range(size_t begin, size_t end, void *unused)
+static int compute_range(void *unused, size_t begin, size_t end, unsigned slot)
 {
+    (void)slot;
     for (; begin < end; begin++)
         compute(unused);
     return 0;

@@ -38,7 +38,7 @@ endif()
 target_link_libraries(weak_memory_instrumented INTERFACE bobbin_internal weak_memory_checker)
 
 set(sources ${BOBBIN_SOURCES})
-list(FILTER sources EXCLUDE REGEX "/src/(os/|observe/auto_trace.c)")
+list(FILTER sources EXCLUDE REGEX "/src/(os/|observe/(auto_trace|watch)\\.c)")
 add_library(bobbin_checked STATIC ${sources})
 target_link_libraries(bobbin_checked PUBLIC weak_memory_instrumented)
 set_target_properties(bobbin_checked PROPERTIES

@@ -89,7 +89,7 @@ uint64_t os_run_id(const char *name, const char *value)
 
 int os_file_create(const char *path, const char *opening_to_keep, size_t size)
 {
-    heap_check(opening_to_keep, size);
+    memory_check(opening_to_keep, size);
     memory_check(path, 1);
     return open_descriptor(OPEN_FILE);
 }

@@ -11,7 +11,7 @@ typedef struct {
     jmp_buf beginning;
     void (*entry)(void);
     char *stack;
-    unsigned char locals[256];
+    unsigned char locals[512];
 } fiber;
 
 /* Makes its next turn a call of `entry`, which must not return, with fresh thread-locals. */

@@ -1,8 +1,9 @@
-/* The traces of BOBBIN_TRACE, with their destructor as a function that a model can call. */
+/* The files that have destructors, which would run outside any model. A model can call one. */
 #include "models/model.h"
 
 #define destructor unused
 #include "observe/auto_trace.c" // NOLINT(bugprone-suspicious-include)
+#include "observe/watch.c"      // NOLINT(bugprone-suspicious-include)
 
 static bool traces_asked_for;
 
