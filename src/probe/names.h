@@ -9,9 +9,13 @@
 #include "core/lock.h"
 #include "probe/trace_event.h"
 
+/* A model checker asks for fewer. */
+#ifndef NAME_BYTES
+#define NAME_BYTES ((size_t)RING_FILE_EVENTS - RING_FILE_NAMES)
+#endif
+
 enum {
     NAME_BUCKETS = 1024,
-    NAME_BYTES = RING_FILE_EVENTS - RING_FILE_NAMES,
     /* Timing keeps a row of figures for tasks with no name, for each of the first names, and for
      * all the rest together. */
     MOST_TIMED_NAMES = 64,

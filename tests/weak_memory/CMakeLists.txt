@@ -26,7 +26,7 @@ target_link_libraries(weak_memory_checker PRIVATE bobbin_warnings ${CMAKE_DL_LIB
 add_library(weak_memory_instrumented INTERFACE)
 target_include_directories(weak_memory_instrumented INTERFACE .)
 target_compile_definitions(weak_memory_instrumented INTERFACE BLOCK_ENTRIES=3 MOST_SLAB_OBJECTS=5
-                                                              DEFAULT_TRACE_CAPACITY=8)
+                                                              DEFAULT_TRACE_CAPACITY=8 NAME_BYTES=256)
 target_compile_options(weak_memory_instrumented INTERFACE
     -O1 -g -UNDEBUG -U_FORTIFY_SOURCE -fsanitize=thread -fno-builtin
     "SHELL:-include ${CMAKE_CURRENT_SOURCE_DIR}/checker/prelude.h")
