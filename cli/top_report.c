@@ -21,9 +21,10 @@ static sentence task_line(const task_activity *task, const char *name)
 
 static sentence stuck_line(const stuck_task *task)
 {
-    return sentence_of("  Stuck? Worker %s has been %s %s in %s", format_count(task->worker).text,
-                       task->name ? "for" : "for at least", format_seconds(task->running_s).text,
-                       task->name ? task->name : "unknown work");
+    return sentence_of("  Stuck? Running on worker %s for %s%s: %s",
+                       format_count(task->worker).text, task->name ? "" : "at least ",
+                       format_seconds(task->running_s).text,
+                       task->name ? task->name : "(not known)");
 }
 
 static void print_pool(const pool_activity *pool, line_printer *print, void *context)
