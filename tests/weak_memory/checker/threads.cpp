@@ -169,9 +169,10 @@ void maybe_switch_threads()
     take_storage();
 }
 
+// Not Relacy's yield, after which a thread never sees the same stale value again.
 void checker_yield()
 {
-    rl::ctx().yield(1, RL_INFO);
+    rl::ctx().sched();
     take_storage();
 }
 

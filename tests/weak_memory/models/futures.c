@@ -48,6 +48,25 @@ MODEL(header_is_disposed_of_once_and_after_every_use, 5000)
     os_thread_join(holder);
 }
 
+static void *drop_and_orphan(void *subject)
+{
+    bobbin_future *header = subject;
+    header->drop_status = BOBBIN_CANCELLED;
+    header_move(header, PLACE_DROPPED);
+    header_move(header, PLACE_ORPHANED);
+    return NULL;
+}
+
+MODEL(adopter_sees_why_its_orphan_was_dropped, 100)
+{
+    bobbin_future header = {0};
+    os_thread dropper = model_start(drop_and_orphan, &header);
+    while (!header_adopt(&header))
+        checker_yield();
+    CHECK(header.drop_status == BOBBIN_CANCELLED);
+    os_thread_join(dropper);
+}
+
 struct errand {
     os_word started;
     int reason_to_stop;

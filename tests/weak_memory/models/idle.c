@@ -151,3 +151,28 @@ MODEL(worker_that_is_parking_learns_that_it_must_retire, 1000)
     gate_pass(&gate);
     bobbin_destroy(pool);
 }
+
+struct handshake {
+    void (*make_work)(void);
+    ATOMIC(unsigned) parked;
+    bool saw_parker;
+};
+
+static void *make_work_and_look(void *subject)
+{
+    struct handshake *handshake = subject;
+    handshake->make_work();
+    handshake->saw_parker = load_seq_cst(&handshake->parked) != 0;
+    return NULL;
+}
+
+void check_parker_is_seen_or_sees(void (*make_work)(void), bool (*finds_work)(void))
+{
+    struct handshake handshake = {.make_work = make_work};
+    os_thread maker = model_start(make_work_and_look, &handshake);
+    dawdle();
+    add_seq_cst(&handshake.parked, 1);
+    bool found = finds_work();
+    os_thread_join(maker);
+    CHECK(found || handshake.saw_parker);
+}

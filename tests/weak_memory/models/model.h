@@ -64,6 +64,10 @@ static inline void dawdle(void)
         checker_yield();
 }
 
+/* The handshake of workers/idle.h. One thread makes work visible and then reads a count of parked
+ * workers, while another counts itself and then looks for the work. One must see the other. */
+void check_parker_is_seen_or_sees(void (*make_work)(void), bool (*finds_work)(void));
+
 static inline bobbin_pool *pool_from(bobbin_config config)
 {
     bobbin_pool *pool;

@@ -138,3 +138,35 @@ MODEL(pruning_leaves_nobody_relying_on_a_pin_that_has_gone, 1000)
     leave(BLOCK_ENTRIES);
     end_scene();
 }
+
+static void *cancel_from_afar(void *unused)
+{
+    cancel();
+    return unused;
+}
+
+MODEL(block_is_rearranged_only_after_a_search_has_left_it, 500)
+{
+    enum {
+        ENTRIES = 3 * BLOCK_ENTRIES + 1
+    };
+    set_scene();
+    bobbin_future *headers = os_allocate_lines(ENTRIES * sizeof *headers);
+    for (int index = 0; index < ENTRIES; index++) {
+        struct entry task = entry_for_header(&headers[index]);
+        if (index == BLOCK_ENTRIES)
+            join(NULL);
+        else
+            queue_commit(queue_reserve(&scene.queue, 0, PASS_NONE, 0), &task);
+    }
+    os_thread canceller = model_start(cancel_from_afar, NULL);
+    dawdle();
+    /* These leave one task in each of the two inner blocks, which then merge. */
+    for (int index = 2 * BLOCK_ENTRIES - 1; index < 3 * BLOCK_ENTRIES - 1; index++)
+        CHECK(queue_claim(&scene.queue, &headers[index], false));
+    os_thread_join(canceller);
+    for (struct entry task; queue_drain(&scene.queue, &scene.taker, &task);)
+        continue;
+    end_scene();
+    os_free(headers);
+}

@@ -136,7 +136,59 @@ MODEL(pushers_fill_the_queue_to_its_bound_and_no_further, 1500)
     end_scene(0);
 }
 
+static void open_head(void)
+{
+    CHECK(queue_refill(&scene.queue, &(struct taker){0}, false));
+}
+
+static bool queue_seems_to_have_work(void)
+{
+    return queue_has_work(&scene.queue);
+}
+
+MODEL(parking_worker_is_seen_or_sees_the_head_that_was_opened, 500)
+{
+    set_scene(BOBBIN_FIFO, MOST_TASKS, 1);
+    CHECK(push(0, PASS_NONE, (struct entry){.arg = scene.takes}));
+    check_parker_is_seen_or_sees(open_head, queue_seems_to_have_work);
+    take_until_none_is_left(0);
+    end_scene(1);
+}
+
+static void *push_and_open_head(void *unused)
+{
+    CHECK(push(0, PASS_NONE, (struct entry){.arg = scene.takes}));
+    queue_refill(&scene.queue, &(struct taker){0}, false);
+    return unused;
+}
+
+MODEL(thief_sees_the_block_of_a_head_that_another_opened, 200)
+{
+    set_scene(BOBBIN_ANY_ORDER, MOST_TASKS, 1);
+    os_thread opener = model_start(push_and_open_head, NULL);
+    while (!window_is_open(load_relaxed(&scene.lanes[0].head)))
+        checker_yield();
+    take_until_none_is_left(1);
+    os_thread_join(opener);
+    end_scene(1);
+}
+
 static bobbin_future *headers[MOST_TASKS];
+
+static void push_headers(int count)
+{
+    for (int task = 0; task < count; task++) {
+        headers[task] = os_allocate_lines(sizeof *headers[task]);
+        headers[task]->arg = &scene.takes[task];
+        CHECK(push(1, PASS_NONE, entry_for_header(headers[task])));
+    }
+}
+
+static void free_headers(int count)
+{
+    for (int task = 0; task < count; task++)
+        os_free(headers[task]);
+}
 
 static void *claim_most(void *unused)
 {
@@ -150,17 +202,42 @@ static void *claim_most(void *unused)
 MODEL(task_is_taken_or_claimed_once_while_blocks_merge, 1500)
 {
     set_scene(either() ? BOBBIN_FIFO : BOBBIN_ANY_ORDER, MOST_TASKS, MOST_TASKS);
-    for (int task = 0; task < MOST_TASKS; task++) {
-        headers[task] = os_allocate_lines(sizeof *headers[task]);
-        headers[task]->arg = &scene.takes[task];
-        CHECK(push(1, PASS_NONE, entry_for_header(headers[task])));
-    }
+    push_headers(MOST_TASKS);
     os_thread taker = model_start(take_at_own_stripe, NULL);
     os_thread claimer = model_start(claim_most, NULL);
     claim_most(NULL);
     os_thread_join(claimer);
     os_thread_join(taker);
     end_scene(MOST_TASKS);
-    for (int task = 0; task < MOST_TASKS; task++)
-        os_free(headers[task]);
+    free_headers(MOST_TASKS);
+}
+
+static void *take_onto_a_list(void *unused)
+{
+    struct taker taker = {0};
+    struct task_list list = {0};
+    struct entry task;
+    for (int draw = 0; draw < 2; draw++) {
+        if (!queue_finish_take(&scene.queue, &taker, queue_draw(&scene.queue, &taker, &task),
+                               &task))
+            continue;
+        note_taken(task.header->arg);
+        (either() ? task_list_append : task_list_prepend)(&list, task.header);
+    }
+    taker_let_go(&taker);
+    return unused;
+}
+
+MODEL(claim_never_mistakes_a_list_link_for_an_entry, 1500)
+{
+    set_scene(BOBBIN_FIFO, MOST_TASKS, 2);
+    push_headers(2);
+    open_head();
+    os_thread taker = model_start(take_onto_a_list, NULL);
+    dawdle();
+    if (queue_claim(&scene.queue, headers[0], false))
+        note_taken(headers[0]->arg);
+    os_thread_join(taker);
+    end_scene(2);
+    free_headers(2);
 }

@@ -79,3 +79,22 @@ MODEL(helper_backs_out_or_its_leader_waits_for_it, 8000)
     os_thread_join(second);
     teams_free(&teams);
 }
+
+static void want_another_worker(void)
+{
+    team_want(teams_first(&teams), 2);
+}
+
+static bool team_wants_worker(void)
+{
+    return team_has_work(teams_first(&teams));
+}
+
+MODEL(parking_worker_is_seen_or_sees_that_it_is_wanted, 300)
+{
+    struct team *team = team_lead(&teams, SLOTS, NULL);
+    team_open(team);
+    team_attach(team);
+    check_parker_is_seen_or_sees(want_another_worker, team_wants_worker);
+    teams_free(&teams);
+}
