@@ -24,7 +24,7 @@ static inline bool count_enter(struct watched_count *count)
 }
 
 /* False if it is watched: the caller must take the lock, and call count_leave_locked. The release
- * pairs with the acquire in count_read. */
+ * pairs with the acquire in count_watch. */
 static inline bool count_try_to_leave(struct watched_count *count)
 {
     unsigned word = load_relaxed(&count->word);
@@ -40,13 +40,13 @@ static inline void count_leave_locked(struct watched_count *count)
     sub_relaxed(&count->word, COUNT_ONE);
 }
 
+/* Once it is watched. */
 static inline unsigned count_read(struct watched_count *count)
 {
-    return load_acquire(&count->word) / COUNT_ONE;
+    return load_relaxed(&count->word) / COUNT_ONE;
 }
 
-/* With the lock. Setting the mark pairs with the release in count_try_to_leave too, so that the
- * watcher sees all that was done by those who have left, even before it reads the count. */
+/* With the lock. From here on the watcher sees all that was done by those who have left. */
 static inline void count_watch(struct watched_count *count, bool watched)
 {
     if (watched == (load_relaxed(&count->word) & COUNT_IS_WATCHED))
