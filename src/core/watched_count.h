@@ -8,6 +8,8 @@
 
 #include "os/os.h"
 
+#include <assert.h>
+
 enum {
     COUNT_IS_WATCHED = 1,
     COUNT_ONE = 2
@@ -40,10 +42,11 @@ static inline void count_leave_locked(struct watched_count *count)
     sub_relaxed(&count->word, COUNT_ONE);
 }
 
-/* Once it is watched. */
 static inline unsigned count_read(struct watched_count *count)
 {
-    return load_relaxed(&count->word) / COUNT_ONE;
+    unsigned word = load_relaxed(&count->word);
+    assert(word & COUNT_IS_WATCHED);
+    return word / COUNT_ONE;
 }
 
 /* With the lock. From here on the watcher sees all that was done by those who have left. */

@@ -136,7 +136,8 @@ void idle_start_searching(struct idle *idle, struct worker *worker, enum activit
     enum activity before = worker_activity(worker);
     if (before == ACTIVITY_FREE) {
         show_still_listed(worker, ACTIVITY_CHANGING);
-        add_seq_cst(&idle->searching, 1);
+        /* Pairs with the loads in idle_count_free, which must not also find it FREE. */
+        add_release(&idle->searching, 1);
         show_still_listed(worker, activity);
     } else if (before != activity) {
         /* An addition, to leave the bit as it is. */

@@ -24,6 +24,34 @@ MODEL(stats_count_no_failure_before_its_completion, 700)
     bobbin_destroy(pool);
 }
 
+MODEL(stats_count_no_free_worker_twice, 600)
+{
+    bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
+    bobbin_group *group;
+    CHECK(bobbin_group_create(&group, pool, NULL) == BOBBIN_OK);
+    outcome_of(submitted(pool, (bobbin_task){.run = fail, .group = group}));
+    for (int look = 0; look < 3; look++)
+        CHECK(bobbin_get_stats(pool).active == 0);
+    bobbin_group_destroy(group);
+    bobbin_destroy(pool);
+}
+
+static void *switch_timing_on(void *pool)
+{
+    CHECK(bobbin_measure(pool, true) == BOBBIN_OK);
+    return NULL;
+}
+
+MODEL(submitter_that_finds_timing_on_finds_its_gauges, 100)
+{
+    bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
+    os_thread other = model_start(switch_timing_on, pool);
+    dawdle();
+    CHECK(bobbin_submit(pool, &(bobbin_task){.run = fail, .name = "fail"}, NULL) == BOBBIN_OK);
+    os_thread_join(other);
+    bobbin_destroy(pool);
+}
+
 static bobbin_pool *measured_pool(void)
 {
     bobbin_pool *pool = pool_from(bobbin_config_fixed(1));
