@@ -723,9 +723,9 @@ static ALWAYS_INLINE bobbin_status admit_with_parts(bobbin_pool *pool, struct ca
         if (status != BOBBIN_BUSY)
             return status;
     }
-    bobbin_group *group = header ? header_group(header) : NULL;
+    bobbin_group *group = parts & HAS_MEMBERSHIP ? header_membership(header)->group : NULL;
     struct submission submission = {
-        pool, task, header, group, parts, BOBBIN_OK, deadline, {.caller = caller}, NULL};
+        pool, task, header, group, parts, BOBBIN_OK, deadline, effects_none(caller), NULL};
     task_lock(&pool->timers, parts, group);
     enum step step = admit_once(&submission);
     task_unlock(&pool->timers, parts, group);
@@ -741,8 +741,7 @@ static ALWAYS_INLINE bobbin_status admit_with_parts(bobbin_pool *pool, struct ca
     return submission.refusal;
 }
 
-/* Each of these two tells the compiler what it knows, and so gets only its own half of the rules.
- */
+/* These two tell the compiler what they know, and so get only the rules that apply. */
 
 ALWAYS_INLINE bobbin_status admit(bobbin_pool *pool, struct caller caller, struct entry *task,
                                   int64_t deadline)
@@ -755,5 +754,8 @@ ALWAYS_INLINE bobbin_status admit(bobbin_pool *pool, struct caller caller, struc
 ALWAYS_INLINE bobbin_status admit_dependent(bobbin_pool *pool, struct caller caller,
                                             struct entry *task, int64_t deadline)
 {
-    return admit_with_parts(pool, caller, task, task->header->parts | HAS_SOURCES, deadline);
+    unsigned parts = task->header->parts;
+    if (LIKELY(!(parts & (HAS_TIMER | HAS_MEMBERSHIP))))
+        return admit_with_parts(pool, caller, task, HAS_SOURCES, deadline);
+    return admit_with_parts(pool, caller, task, parts | HAS_SOURCES, deadline);
 }

@@ -180,7 +180,7 @@ OUT_OF_LINE void worker_pay_group(struct worker *worker)
 {
     bobbin_group *group = load_relaxed(&worker->owed_to);
     unsigned count = load_relaxed(&worker->owed);
-    struct effects effects = {.caller = worker->caller};
+    struct effects effects = effects_none(worker->caller);
     store_relaxed(&worker->owed, OWED_IS_BEING_PAID);
     end_plain_members(group, count, BOBBIN_OK, 0, &effects);
     assert(!(effects.flags & ~(unsigned)EFFECT_ANSWERS) && !effects.dropped.first &&
@@ -387,7 +387,7 @@ void frame_recover(struct frame *frame)
 ALWAYS_INLINE struct effects effects_begin(bobbin_pool *pool)
 {
     count_enter(&pool->lifecycle.tasks_in_calls);
-    return (struct effects){.caller = pool_caller(pool)};
+    return effects_none(pool_caller(pool));
 }
 
 struct effects_call {

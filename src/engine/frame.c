@@ -75,7 +75,7 @@ ALWAYS_INLINE void frame_push(struct frame *frame, bobbin_pool *pool, struct cal
     frame->runner = RUNNER_NONE;
     frame->has_forked = frame->is_draining = frame->outer_have_orphaned = false;
     frame->blocks = 0;
-    frame->effects = (struct effects){.caller = caller};
+    frame->effects = effects_none(caller);
     frame->on_cancel.root = NULL;
     frame->probe.observing = 0;
     current_thread.frame = frame;

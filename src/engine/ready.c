@@ -7,7 +7,9 @@
 ALWAYS_INLINE void worker_run_next(struct worker *worker, bobbin_future *header)
 {
     idle_become_busy(&worker->pool->idle, worker);
-    worker->task = entry_for_header(header);
+    struct entry task = entry_for_header(header);
+    entry_store(&worker->task, &task);
+    worker->task.priority = task.priority;
     worker->has_next_task = true;
 }
 

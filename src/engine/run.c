@@ -58,7 +58,7 @@ static OUT_OF_LINE void member_start(struct frame *frame)
         struct effects effects = effects_begin(frame->pool);
         effects.flags = frame->effects.flags;
         effects.dropped = frame->effects.dropped;
-        frame->effects = (struct effects){.caller = effects.caller};
+        frame->effects = effects_none(effects.caller);
         effects_end(frame->pool, &effects);
     }
 }

@@ -9,7 +9,7 @@ struct dependency {
 };
 
 struct sources {
-    struct lock lock;
+    _Alignas(struct dependency) ATOMIC(bool) is_locked;
     uint32_t count; /* constant */
     uint32_t uncut;
     /* The edges follow, or if there are too many, a pointer to them. */
@@ -19,12 +19,25 @@ enum {
     MOST_INLINE_EDGES = 64
 };
 
-_Static_assert(sizeof(struct sources) % _Alignof(struct dependency) == 0, "edges are aligned");
-
 static ALWAYS_INLINE struct sources *sources_of(const bobbin_future *dependent)
 {
     assert(dependent->parts & HAS_SOURCES);
+    /* Mostly the next line, which can then be fetched without waiting for this one. */
+    if (LIKELY(!(dependent->parts & (HAS_DETAILS | HAS_MEMBERSHIP))))
+        return (struct sources *)((uintptr_t)dependent + HEADER_BYTES);
     return (struct sources *)((uintptr_t)dependent + header_size(dependent->parts));
+}
+
+/* Nobody sleeps on it, so that an unlock can be a plain store. These two pair with each other. */
+static ALWAYS_INLINE void sources_lock(struct sources *sources)
+{
+    for (unsigned turns = 0; UNLIKELY(exchange_acquire(&sources->is_locked, true));)
+        spin_or_nap(&turns);
+}
+
+static ALWAYS_INLINE void sources_unlock(struct sources *sources)
+{
+    store_release(&sources->is_locked, false);
 }
 
 static ALWAYS_INLINE struct dependency **outside_edges(struct sources *sources)
@@ -72,7 +85,9 @@ ALWAYS_INLINE bobbin_future *dependent_new(struct heap *heap, unsigned stripe,
     }
     struct sources *sources = sources_of(dependent);
     store_relaxed(&dependent->dependents, NULL);
-    *sources = (struct sources){.count = (uint32_t)count, .uncut = (uint32_t)count};
+    sources->count = sources->uncut = (uint32_t)count;
+    /* Until sources_join has made the edges. */
+    store_relaxed(&sources->is_locked, true);
     if (outside)
         *outside_edges(sources) = outside;
     struct dependency *edges = edges_of(sources);
@@ -102,7 +117,7 @@ bool sources_include_outsider(bobbin_future *dependent)
 
 static ALWAYS_INLINE void edge_cut(struct sources *sources, struct dependency *edge)
 {
-    assert(lock_is_held(&sources->lock) && edge->ends != 0);
+    assert(load_relaxed(&sources->is_locked) && edge->ends != 0);
     edge->ends = 0;
     sources->uncut--;
 }
@@ -151,7 +166,6 @@ ALWAYS_INLINE bool sources_join(bobbin_future *dependent)
     struct sources *sources = sources_of(dependent);
     struct dependency *edge = edges_of(sources);
     bobbin_status verdict = BOBBIN_BUSY;
-    lock_acquire(&sources->lock);
     for (const struct dependency *end = edge + sources->count; edge != end; edge++) {
         bobbin_future *source = other_end(edge, dependent);
         if (verdict == BOBBIN_BUSY && edge_list(edge, source))
@@ -163,7 +177,7 @@ ALWAYS_INLINE bool sources_join(bobbin_future *dependent)
     }
     dependent->drop_status = (uint8_t)verdict;
     header_move(dependent, verdict == BOBBIN_BUSY ? PLACE_WAITING : PLACE_DECIDED);
-    lock_release(&sources->lock);
+    sources_unlock(sources);
     return verdict != BOBBIN_BUSY;
 }
 
@@ -171,18 +185,18 @@ static OUT_OF_LINE void sources_cut_all(bobbin_future *dependent)
 {
     struct sources *sources = sources_of(dependent);
     struct dependency *edges = edges_of(sources);
-    lock_acquire(&sources->lock);
+    sources_lock(sources);
     for (uint32_t index = 0; sources->uncut != 0 && index < sources->count; index++) {
         if (edges[index].ends != 0 &&
             edge_unlist(&edges[index], other_end(&edges[index], dependent)))
             edge_cut(sources, &edges[index]);
     }
     for (unsigned turns = 0; sources->uncut != 0;) {
-        lock_release(&sources->lock);
+        sources_unlock(sources);
         spin_or_nap(&turns);
-        lock_acquire(&sources->lock);
+        sources_lock(sources);
     }
-    lock_release(&sources->lock);
+    sources_unlock(sources);
 }
 
 ALWAYS_INLINE void sources_leave(bobbin_future *dependent, bool has_run)
@@ -197,13 +211,13 @@ bobbin_future *sources_next(bobbin_future *dependent, uint32_t *index)
 {
     struct sources *sources = sources_of(dependent);
     bobbin_future *source = NULL;
-    lock_acquire(&sources->lock);
+    sources_lock(sources);
     while (!source && *index < sources->count && header_is_waiting(dependent)) {
         const struct dependency *edge = &edges_of(sources)[(*index)++];
         if (edge->ends != 0 && header_try_to_add_handle(other_end(edge, dependent)))
             source = other_end(edge, dependent);
     }
-    lock_release(&sources->lock);
+    sources_unlock(sources);
     return source;
 }
 
@@ -233,7 +247,7 @@ ALWAYS_INLINE struct task_list dependents_decide(bobbin_future *source,
             edge_prefetch(next);
         bobbin_future *dependent = other_end(edge, source);
         struct sources *sources = sources_of(dependent);
-        lock_acquire(&sources->lock);
+        sources_lock(sources);
         edge_cut(sources, edge);
         if (header_place(dependent) == PLACE_WAITING)
             on_edge(dependent);
@@ -242,7 +256,7 @@ ALWAYS_INLINE struct task_list dependents_decide(bobbin_future *source,
             dependent->drop_status = (uint8_t)verdict;
             task_list_prepend(&decided, dependent);
         }
-        lock_release(&sources->lock);
+        sources_unlock(sources);
     }
     return decided;
 }

@@ -15,7 +15,7 @@ enum effect {
     EFFECT_ANSWERS = 32,   /* there is something in `answered` */
 };
 
-/* Start from zero, but for `caller`. */
+/* Start from effects_none. */
 struct effects {
     struct caller caller;
     unsigned flags;
@@ -25,6 +25,18 @@ struct effects {
     struct task_list unowned;      /* to be released and freed */
     struct group_result *answered; /* of groups' futures, which are to be ended */
 };
+
+/* Field by field, as GCC would clear this much with an instruction that is slow to start. */
+static ALWAYS_INLINE struct effects effects_none(struct caller caller)
+{
+    struct effects effects;
+    effects.caller = caller;
+    effects.flags = effects.requeued = 0;
+    effects.dropped = effects.unowned = (struct task_list){NULL, NULL};
+    effects.adopted = NULL;
+    effects.answered = NULL;
+    return effects;
+}
 
 /* The caller has taken the task from wherever it was. */
 static inline void effects_drop(struct effects *effects, bobbin_future *header, bobbin_status why)
