@@ -21,6 +21,7 @@ typedef struct {
     yajl_handle parser;
     const uint64_t *tokens;
     uint64_t offset, offset_at_token;
+    bool is_cut_short;
     sentence *error;
 } stream;
 
@@ -75,7 +76,7 @@ static bool parse_chunk(stream *input, const unsigned char *bytes, size_t length
     return status == yajl_status_ok && check_size(input->offset, input->error);
 }
 
-static bool parse_end(const stream *input)
+static bool parse_end(stream *input)
 {
     if (ferror(input->file))
         return fail(input->error, "%s", strerror(errno));
@@ -84,6 +85,7 @@ static bool parse_end(const stream *input)
         return status == yajl_status_ok;
     if (*input->tokens == 0)
         return fail(input->error, "it is empty");
+    input->is_cut_short = true;
     return fail(input->error, "it is cut short after %s",
                 format_amount(input->offset, "byte").text);
 }
@@ -104,13 +106,14 @@ static bool parse_file(stream *input)
     return going;
 }
 
-bool json_file_read(const char *path, json_listener listener, sentence *error)
+bool json_file_read(const char *path, json_listener listener, bool *is_cut_short, sentence *error)
 {
     stream input = {.file = fopen(path, "rb"), .tokens = listener.tokens, .error = error};
     if (!input.file)
         return fail(error, "%s", strerror(errno));
     input.parser = yajl_alloc(listener.callbacks, NULL, listener.context);
     bool parsed = input.parser ? parse_file(&input) : fail(error, "there is no memory");
+    *is_cut_short = input.is_cut_short;
     if (input.parser)
         yajl_free(input.parser);
     return (fclose(input.file) == 0 || fail(error, "%s", strerror(errno))) && parsed;

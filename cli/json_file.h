@@ -16,7 +16,7 @@ typedef struct {
     const uint64_t *tokens; /* which the callbacks count */
 } json_listener;
 
-/* An error does not name the file: "it is empty". */
-bool json_file_read(const char *path, json_listener listener, sentence *error);
+/* An error does not name the file: "it is empty". `*is_cut_short` says if that was the error. */
+bool json_file_read(const char *path, json_listener listener, bool *is_cut_short, sentence *error);
 
 #endif

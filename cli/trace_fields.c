@@ -146,6 +146,11 @@ bool fields_check_format(const trace_fields *fields, sentence *error)
     return from.sound;
 }
 
+bool fields_keep_latest(const trace_fields *fields)
+{
+    return strtod(fields_get(fields, FIELD_VERSION), NULL) >= 2;
+}
+
 static void read_pool(reading *from, bobbin_config *pool)
 {
     double capacity = number(from, FIELD_QUEUE_CAPACITY, -1, 0x1p63);
@@ -164,7 +169,7 @@ static void read_pool(reading *from, bobbin_config *pool)
 bool fields_to_header(const trace_fields *fields, recording *past, int64_t *start, sentence *error)
 {
     reading from = {fields, error, true};
-    past->lost_earliest = number(&from, FIELD_VERSION, 1, NEWEST_VERSION) >= 2;
+    past->lost_earliest = fields_keep_latest(fields);
     *start = has(fields, FIELD_START) ? instant(&from, FIELD_START) : 0;
     past->settings = settings_default();
     past->settings.style = IN_UNITS;

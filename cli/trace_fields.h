@@ -62,6 +62,8 @@ const char *fields_get(const trace_fields *fields, field_id id);
 void fields_free(trace_fields *fields);
 
 bool fields_check_format(const trace_fields *fields, sentence *error);
+/* Whether its version is one that keeps the latest entries, and not the first. */
+bool fields_keep_latest(const trace_fields *fields);
 /* All of the header but the pool's name, and when the trace began. */
 bool fields_to_header(const trace_fields *fields, recording *past, int64_t *start, sentence *error);
 /* Whether the header is that of an unfinished file, and what it then says of the rest. */

@@ -217,7 +217,8 @@ static bool read_ring(reader *input, const char *path)
 /* Times count from the start, or from the first entry if the start was lost. */
 static void move_origin(recording *past, int64_t start)
 {
-    int64_t origin = past->lost_earliest && past->lost_events > 0 ? past->entries[0].at : start;
+    bool lost_start = past->lost_earliest && (past->lost_events > 0 || past->is_cut_short);
+    int64_t origin = lost_start ? past->entries[0].at : start;
     for (size_t i = 0; i < past->count; i++)
         past->entries[i].at -= origin;
 }
@@ -252,9 +253,13 @@ bool trace_read(const char *path, recording *past, sentence *error)
     sentence cause = {""};
     reader input = {.past = past, .error = &cause, .path = {IN_FILE}, .next_field = FIELD_COUNT};
     *past = (recording){0};
-    bool whole = json_file_read(path, (json_listener){&callbacks, &input, &input.tokens}, &cause);
+    bool whole = json_file_read(path, (json_listener){&callbacks, &input, &input.tokens},
+                                &past->is_cut_short, &cause);
     if (past->is_unfinished)
         whole = read_ring(&input, path);
+    /* From version 2 on, the latest events come first. */
+    else if (past->is_cut_short)
+        whole = input.runs > 0 && fields_keep_latest(&input.fields);
     whole = whole && end_trace(&input);
     tdestroy(input.names, free);
     fields_free(&input.fields);

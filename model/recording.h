@@ -65,6 +65,7 @@ typedef struct {
     uint64_t lost_events;
     bool lost_earliest; /* and not the latest; times then count from the first entry */
     bool is_unfinished; /* its process is running, or died */
+    bool is_cut_short;  /* while it was being finished */
 
     recorded *entries;
     size_t count, capacity;

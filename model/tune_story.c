@@ -44,7 +44,8 @@ static sentence tell_withheld(const tuning *result)
         result->recorded.mean_wait_s > result->as_recorded.mean_wait_s
             ? "Something that the trace does not show held tasks back, such as a pause, a resize, "
               "a busy machine, or a group's limit in a version 1 trace."
-            : "The pool did more at once than its first settings allow, as after a resize.");
+            : "The pool did more at once than its first settings allow, as after a resize or with "
+              "tasks that are marked as blocking.");
 }
 
 sentence story_of_advice(const tuning *result)
@@ -85,7 +86,8 @@ sentence story_of_hold_up(const recording *past, const tuning *result)
                                  format_seconds(name_mean_wait_s(quick)).text, slow_name.text,
                                  format_seconds(name_mean_duration_s(slow)).text);
     if (name_blocked_share(slow) > 0.5 && result->withheld != WITHHELD_CONTENTION)
-        sentence_add(&story, "Those mostly block, so mark them as blocking (set `blocks`, in a pool that has spare_threads), or give the pool more threads.");
+        sentence_add(&story, "Those mostly block, so mark them as blocking (set `blocks`, in a "
+                             "pool that has spare_threads), or give the pool more threads.");
     else
         sentence_add(&story,
                      "More threads would not run those sooner, so put %s in a group with a "
@@ -114,6 +116,9 @@ size_t story_of_notes(const recording *past, const tuning *result,
     if (past->is_unfinished)
         notes[count++] = sentence_of("The trace is unfinished: its process is running, or died. "
                                      "Its last second may be missing.");
+    else if (past->is_cut_short)
+        notes[count++] = sentence_of("The trace is cut short, as by a kill or a full disk while it "
+                                     "was being finished. Its earlier part is missing.");
     if (past->lost_events > 0 && past->lost_earliest)
         notes[count++] = sentence_of(
             "The trace was full, and lost its first %s. Only its last %s of %s are replayed.",

@@ -277,8 +277,9 @@ int trace_file_write(struct recorder *recorder, int64_t ended)
     write_header(&writer, recorder->pool_name, ended, ring->added);
     text_add(&writer.text, "},\n\"traceEvents\":[\n");
     write_labels(&writer);
-    for (size_t i = 0; i < trace_ring_length(ring) && writer.text.error == 0; i++)
-        write_event(&writer, trace_ring_at(ring, i), i + 1);
+    /* Latest first, as those matter most if a kill or a full disk cuts this short. */
+    for (size_t id = trace_ring_length(ring); id > 0 && writer.text.error == 0; id--)
+        write_event(&writer, trace_ring_at(ring, id - 1), id);
     edges_each(ring, write_arrow, &writer);
     text_add(&writer.text, "\n]}\n");
     text_flush(&writer.text);

@@ -89,11 +89,14 @@ test_setuid_programs_ignore_it() {
     cd open || return
     cp "$PROGRAM" program
     chown 65534 program || skip "only root can give a file away"
+    export BOBBIN_WATCH=1
     BOBBIN_TRACE=plain.json ./program destroy 1 1
+    [[ $PLATFORM != linux ]] || rmdir watchable
     expect_tasks plain.json 1
 
     chmod u+s program
     BOBBIN_TRACE=setuid.json ./program destroy 1 1
     [[ -d privileged ]] || skip "the setuid bit has no effect here"
     [[ ! -e setuid.json ]] || fail "a setuid program wrote a trace"
+    [[ ! -e watchable ]] || fail "a setuid program could be watched"
 }

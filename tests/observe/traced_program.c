@@ -3,6 +3,7 @@
 #include <bobbin/bobbin.h>
 
 #include <signal.h>
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/auxv.h>
@@ -125,6 +126,18 @@ static void end_pool(bobbin_pool *pool, const char *ending)
         bobbin_destroy(pool);
 }
 
+static bool is_watchable(void)
+{
+    char name[32], line[256];
+    (void)snprintf(name, sizeof name, "@bobbin-watch-%d-", (int)getpid());
+    FILE *sockets = fopen("/proc/net/unix", "r");
+    bool found = false;
+    while (sockets && !found && fgets(line, sizeof line, sockets))
+        found = strstr(line, name) != NULL;
+    require(sockets && fclose(sockets) == 0);
+    return found;
+}
+
 int main(int argc, char **argv)
 {
     require(argc == 4);
@@ -132,6 +145,7 @@ int main(int argc, char **argv)
     require(setreuid(geteuid(), geteuid()) == 0);
     for (long pools = strtol(argv[2], NULL, 10); pools > 0; pools--)
         end_pool(used_pool(strtol(argv[3], NULL, 10)), argv[1]);
+    require(!is_watchable() || mkdir("watchable", 0700) == 0);
     if (getauxval(AT_SECURE) == 0)
         return EXIT_SUCCESS;
     /* It shows that it could have written here. A leak check cannot run in a setuid program. */

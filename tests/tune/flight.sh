@@ -44,13 +44,23 @@ test_an_unfinished_trace_reads_as_the_finished_one_does() {
 }
 
 test_a_long_run_keeps_its_latest_events_in_bounded_room() {
-    local latest='any(.recorded.tasks[]; .name != "early" and .ran == 10)'
+    local latest='any(.recorded.tasks[]; .name != "early" and .ran == 10)
+        and .recorded.lost_events >= 9900'
     start_server long long.json "$latest"
     kill -KILL $server
     wait $server || true
-    expect_json "$latest"' and .recorded.ran <= 100 and .recorded.lost_events >= 9900
+    expect_json "$latest"' and .recorded.ran <= 100
         and any(.notes[]; test("lost its first"))' tune long.json
     expect_equal "$(wc -c <long.json)" $((4096 + 1048576 + 100 * 64))
+}
+
+test_a_trace_that_was_cut_short_as_it_finished_keeps_its_latest_events() {
+    BOBBIN_TRACE=run.json "$REAL_LOAD" server </dev/null
+    head -c $(($(wc -c <run.json) / 2)) run.json >cut.json
+    expect_json '.recorded.ran < 50 and any(.recorded.tasks[]; .name != "early" and .ran == 10)
+        and (.notes[0] | test("cut short"))' tune cut.json
+    head -c 400 run.json >cut.json
+    expect_refusal 'cut short' tune cut.json
 }
 
 test_damage_to_an_unfinished_trace_is_named() {
