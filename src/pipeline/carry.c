@@ -11,6 +11,7 @@
 #define QUICK_ITEM INT64_C(300)
 #define SHORTEST_LOOK INT64_C(500)
 #define LONGEST_LOOK BOBBIN_US(8)
+#define LOOK_WITHOUT_CPU BOBBIN_US(50)
 
 enum {
     ITEMS_PER_THREAD = 4
@@ -66,12 +67,17 @@ static bool pool_wants_helper_back(bobbin_pool *pool)
             queue_has_work(&pool->queue));
 }
 
+static ALWAYS_INLINE bool must_go_back(const struct stream *stream, bool is_helper)
+{
+    return is_helper && pool_wants_helper_back(stream->crew.pool);
+}
+
 /* It is looking when this returns. */
 static void carry_while_ready(struct stream *stream, struct item item, bool is_helper)
 {
     for (;;) {
         bool has_ended = carry(stream, item);
-        size_t first_stage = is_helper && pool_wants_helper_back(stream->crew.pool) ? 1 : 0;
+        size_t first_stage = must_go_back(stream, is_helper) ? 1 : 0;
         if (!(has_ended ? ring_recycle_and_take(&stream->ring, first_stage, &item)
                         : ring_take(&stream->ring, first_stage, &item)))
             break;
@@ -80,46 +86,81 @@ static void carry_while_ready(struct stream *stream, struct item item, bool is_h
     crew_start_looking(&stream->crew);
 }
 
+/* How far the source had got. */
+struct progress {
+    uint64_t begun;
+    int64_t at;
+};
+
+static struct progress progress_now(struct ring *ring)
+{
+    return (struct progress){ring_begun(ring), os_stopwatch()};
+}
+
+/* Since `*progress`, which it brings up to date. */
+static bool items_are_quick(struct ring *ring, struct progress *progress)
+{
+    struct progress before = *progress;
+    *progress = progress_now(ring);
+    return (int64_t)(progress->begun - before.begun) * QUICK_ITEM > progress->at - before.at;
+}
+
+static bool is_last_to_look(struct stream *stream)
+{
+    return load_relaxed(&stream->crew.looking) == 1;
+}
+
 static bool spin_for_item(struct stream *stream, bool is_helper, struct item *item)
 {
     struct ring *ring = &stream->ring;
-    uint64_t begun = ring_begun(ring);
-    int64_t now = os_stopwatch();
-    int64_t limit = now + SPIN_LIMIT;
-    for (int64_t pause = SHORTEST_LOOK; now < limit && !ring_is_ending(ring);) {
-        uint64_t begun_before = begun;
-        int64_t before = now;
+    struct progress seen = progress_now(ring);
+    int64_t limit = seen.at + SPIN_LIMIT;
+    for (int64_t pause = SHORTEST_LOOK; seen.at < limit && !ring_is_ending(ring);) {
         spin_quietly(pause);
-        begun = ring_begun(ring);
-        now = os_stopwatch();
-        bool items_are_quick = (int64_t)(begun - begun_before) * QUICK_ITEM > now - before;
-        if (!items_are_quick && ring_take(ring, 0, item))
+        bool are_quick = items_are_quick(ring, &seen);
+        if (!are_quick && ring_take(ring, 0, item))
             return true;
-        if (is_helper && pool_wants_helper_back(stream->crew.pool))
+        if (must_go_back(stream, is_helper))
             return false;
-        if (items_are_quick && load_relaxed(&stream->crew.looking) == 1)
-            limit = now + SPIN_LIMIT;
-        pause = items_are_quick ? time_earlier(2 * pause, LONGEST_LOOK) : SHORTEST_LOOK;
+        if (are_quick && is_last_to_look(stream))
+            limit = seen.at + SPIN_LIMIT;
+        pause = are_quick ? time_earlier(2 * pause, LONGEST_LOOK) : SHORTEST_LOOK;
     }
     return ring_is_ending(ring) && ring_take(ring, 0, item);
 }
 
-static bool look_for_item(struct stream *stream, bool is_helper, struct item *item)
+static bool nap_for_item(struct stream *stream, bool is_helper, struct item *item)
 {
-    const struct crew *crew = &stream->crew;
-    return crew->most_helpers != 0 && pool_may_spin(crew->pool)
-               ? spin_for_item(stream, is_helper, item)
-               : ring_take(&stream->ring, 0, item);
+    struct progress seen = progress_now(&stream->ring);
+    while (!must_go_back(stream, is_helper) && !ring_is_ending(&stream->ring)) {
+        os_nap(LOOK_WITHOUT_CPU);
+        if (!items_are_quick(&stream->ring, &seen))
+            return ring_take(&stream->ring, 0, item);
+    }
+    return false;
+}
+
+static bool look_for_item(struct stream *stream, bool is_helper, bool were_quick, struct item *item)
+{
+    bool has_others = stream->crew.most_helpers != 0;
+    if (has_others && pool_may_spin(stream->crew.pool) ? spin_for_item(stream, is_helper, item)
+                                                       : ring_take(&stream->ring, 0, item))
+        return true;
+    return has_others && were_quick && is_last_to_look(stream) &&
+           nap_for_item(stream, is_helper, item);
 }
 
 /* It is looking, before and after. */
 static void carry_what_turns_up(struct stream *stream, bool is_helper)
 {
-    for (struct item item; look_for_item(stream, is_helper, &item);) {
+    bool were_quick = false;
+    for (struct item item; look_for_item(stream, is_helper, were_quick, &item);) {
         crew_stop_looking(&stream->crew);
+        struct progress start = progress_now(&stream->ring);
         carry_while_ready(stream, item, is_helper);
-        if (is_helper && pool_wants_helper_back(stream->crew.pool))
+        if (must_go_back(stream, is_helper))
             return;
+        were_quick = items_are_quick(&stream->ring, &start);
     }
 }
 
