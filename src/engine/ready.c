@@ -76,6 +76,7 @@ keep_first_or_become_free(struct worker *worker, struct task_list *decided, stru
     } else if (!worker->has_next_task && worker_activity(worker) == ACTIVITY_BUSY) {
         /* So that no thread is started for a task that this one is about to take. */
         idle_become_free(&pool->idle, worker);
+        /* Only for speed: it notes this again when it takes that task, or searches. */
         room_note_progress(pool, 1);
     }
 }

@@ -202,7 +202,7 @@ static bool park(struct worker *worker)
     if (asks)
         pool_unlock(pool);
     bool is_last = idle_parked(&pool->idle) >= roster_threads(&pool->roster);
-    /* pool_seems_idle can miss a worker that is being woken, so the last one makes sure. */
+    /* Only as a safeguard: pool_seems_idle can miss a worker that is being woken. */
     if (is_last && load_relaxed(&pool->lifecycle.watches_idle))
         tell_idle_waiters(pool);
 

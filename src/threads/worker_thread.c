@@ -58,6 +58,7 @@ static void worker_leave_and_unlock(struct worker_thread *self)
     if (pool_state(pool) == BOBBIN_STATE_RUNNING &&
         idle_parked(&pool->idle) >= roster_threads(&pool->roster)) {
         count_enter(&pool->lifecycle.calls);
+        /* Only for speed: it settles again as it departs. */
         settle_and_unlock(pool);
         queue_trim(&pool->queue);
         pages_trim(&pool->heap.pages);

@@ -18,8 +18,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
-# Every call of these is a wake-up. The first line is all that src/os/ offers, so one that is missing
-# from the rest is still deleted, but only for all its callers at once.
+# Every call of these is a wake-up. The first line is all that src/os/ offers. So the wake-up in a
+# function that is not listed is still deleted, but only for all its callers at once.
 WAKERS = """
     os_wake_one os_wake_all os_notifier_set
     wake_sleepers event_signal header_signal latch_signal_news

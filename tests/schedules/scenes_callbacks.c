@@ -139,10 +139,11 @@ SCENE(a_stop_reaches_every_task_although_its_thread_exits)
     stage_strike(&set);
 }
 
-/* A worker waits for the victim, which another thread is going to drop. */
+/* One thread waits for the victim, which another thread is going to drop. */
 typedef struct {
     stage set;
     bobbin_future *waiter, *victim;
+    bobbin_promise *promise; /* of `waiter`, if that is no task */
 } plot;
 
 static int await_victim(void *arg)
@@ -153,6 +154,7 @@ static int await_victim(void *arg)
                                ? bobbin_group_wait(story->set.group, BOBBIN_FOREVER, NULL)
                                : bobbin_future_wait(story->victim, BOBBIN_FOREVER, NULL);
     EXPECT(status == BOBBIN_CANCELLED || status == BOBBIN_SKIPPED);
+    bobbin_promise_end(story->promise, 0);
     return 0;
 }
 
@@ -218,4 +220,52 @@ SCENE(a_done_helps_once_the_only_workers_left_wait_for_it)
     EXPECT_OK(finish(story.waiter));
     bobbin_future_release(story.victim);
     stage_strike(set);
+}
+
+SCENE(an_outsider_ends_a_dropped_task_that_is_behind_a_blocked_done)
+{
+    plot story = {.set = {.pool = pool_of(bobbin_config_single())}};
+    stage *set = &story.set;
+    outsider waiter;
+    if (scheduler_choose(2) == 0)
+        EXPECT_OK(bobbin_group_create(&set->group, set->pool, NULL));
+    EXPECT_OK(bobbin_promise_create(&story.promise, &story.waiter));
+    bobbin_pause(set->pool);
+    bobbin_future_release(
+        launch(set, (bobbin_task){task_nothing, &story, .done = await_waiter_when_done}));
+    story.victim = launch(set, (bobbin_task){task_nothing, .group = set->group});
+    gate_open(&set->first);
+    outsider_start(&waiter, await_victim, &story);
+    await_rest();
+    EXPECT_EQ(bobbin_remove_if(set->pool, match_all, NULL), 2);
+    outsider_join(&waiter);
+    bobbin_future_release(story.victim);
+    stage_strike(set);
+}
+
+static void await_chain_when_done(void *arg, bobbin_status status, int result)
+{
+    plot *story = arg;
+    EXPECT(status == BOBBIN_EXPIRED && result == 0);
+    bobbin_future *delayed =
+        launch(&story->set, (bobbin_task){task_nothing, .delay = BOBBIN_SEC(1),
+                                          .after = &story->victim, .after_count = 1});
+    bobbin_future *last =
+        launch(&story->set, (bobbin_task){task_nothing, .after = &delayed, .after_count = 1});
+    EXPECT_STATUS(finish(last), BOBBIN_DEADLOCK);
+    bobbin_future_release(delayed);
+}
+
+SCENE(the_timer_thread_stops_waiting_for_a_task_whose_source_is_scheduled)
+{
+    plot story = {.set = {.pool = pool_of(bobbin_config_single())}};
+    story.victim = launch(&story.set, (bobbin_task){task_pass_gate, .arg = &story.set.first});
+    bobbin_future *expired =
+        launch(&story.set, (bobbin_task){task_nothing, &story, .done = await_chain_when_done,
+                                         .timeout = BOBBIN_MS(1)});
+    await_rest();
+    gate_open(&story.set.first);
+    EXPECT_STATUS(finish(expired), BOBBIN_EXPIRED);
+    bobbin_future_release(story.victim);
+    stage_strike(&story.set);
 }

@@ -261,3 +261,104 @@ SCENE(tasks_end_when_the_last_worker_cannot_be_replaced)
     EXPECT_STATUS(finish(queued), BOBBIN_NO_RESOURCES);
     stage_strike(&set);
 }
+
+static int pass_gate_in_loop(void *door, size_t begin, size_t end, unsigned slot)
+{
+    (void)begin, (void)end, (void)slot;
+    return task_pass_gate(door);
+}
+
+static int loop_at_first_gate(void *arg)
+{
+    stage *set = arg;
+    return bobbin_for(set->pool, 0, 2, 1, pass_gate_in_loop, &set->first);
+}
+
+/* The submit may count on a worker that then joins the loop, or that fails to start for it. */
+RACY_SCENE(a_task_gets_a_thread_although_a_loop_wanted_the_same_one)
+{
+    bool is_refused = scheduler_choose(2) == 0;
+    stage set = {.pool = pool_of(config_of(2, 3, 0, BOBBIN_POLICY_BLOCK))};
+    outsider leader;
+    EXPECT_OK(bobbin_execute(set.pool, task_pass_gate, &set.last));
+    EXPECT_OK(bobbin_prestart(set.pool, !is_refused));
+    machine_set_shortage((shortage){THREADS, 0, is_refused});
+    outsider_start(&leader, loop_at_first_gate, &set);
+    for (unsigned steps = scheduler_choose(200); steps > 0; steps--)
+        scheduler_step(STEP_YIELD);
+    /* If it is this submit's own thread that is refused, it can only wait for room. */
+    bobbin_task task = {open_gate, .arg = &set.first};
+    if (bobbin_submit_within(set.pool, &task, BOBBIN_SEC(1), NULL) != BOBBIN_OK) {
+        EXPECT(is_refused);
+        gate_open(&set.first);
+    }
+    outsider_join(&leader);
+    machine_set_shortage(NO_SHORTAGE);
+    stage_strike(&set);
+}
+
+static int leave_a_spare_and_await_a_task(void *pool)
+{
+    gate door = {0};
+    bobbin_block_begin();
+    EXPECT_OK(bobbin_prestart(pool, 2));
+    await_rest();
+    bobbin_block_end();
+    EXPECT_OK(bobbin_execute(pool, open_gate, &door));
+    return task_pass_gate(&door);
+}
+
+SCENE(a_spare_hands_on_its_work_and_hears_of_a_shorter_keep_alive)
+{
+    bobbin_config config = bobbin_config_fixed(2);
+    config.spare_threads = 1;
+    config.keep_alive = BOBBIN_FOREVER;
+    bobbin_pool *pool = pool_of(config);
+    EXPECT_OK(bobbin_invoke(pool, leave_a_spare_and_await_a_task, pool, NULL));
+    await_rest();
+    config.keep_alive = BOBBIN_SEC(1);
+    EXPECT_OK(bobbin_configure(pool, &config));
+    await_rest();
+    EXPECT(scheduler_next_deadline() != BOBBIN_FOREVER);
+    bobbin_destroy(pool);
+}
+
+/* The second item meets the first, so each needs a thread. */
+static int meet_in_stage(void *arrivals, void *item)
+{
+    (void)item;
+    meet(arrivals);
+    return BOBBIN_PIPELINE_END;
+}
+
+static int begin_item(void *unused, void *item)
+{
+    (void)unused, (void)item;
+    return 0;
+}
+
+static int meet_in_a_pipeline_once_the_joiner_sleeps(void *taken)
+{
+    static const bobbin_stage stages[] = {{.run = begin_item},
+                                          {.run = meet_in_stage, .parallel = true}};
+    latch arrivals = {0};
+    gate_open(taken);
+    await_rest();
+    latch_raise(&arrivals);
+    latch_raise(&arrivals);
+    bobbin_pipeline pipeline = {stages, COUNT_OF(stages), &arrivals, .item_size = 1};
+    return (int)bobbin_pipeline_run(bobbin_current_pool(), &pipeline, NULL);
+}
+
+static int fork_a_pipeline(void *taken)
+{
+    return fork_for_a_thief(meet_in_a_pipeline_once_the_joiner_sleeps, taken);
+}
+
+SCENE(a_sleeping_joiner_hears_of_its_thiefs_pipeline)
+{
+    machine_keep_fence_mode();
+    bobbin_pool *pool = pool_of(bobbin_config_fixed(2));
+    EXPECT_OK(bobbin_invoke(pool, fork_a_pipeline, &(gate){0}, NULL));
+    bobbin_destroy(pool);
+}
