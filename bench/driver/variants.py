@@ -61,5 +61,6 @@ def all_variants(programs: Path, threads: int) -> list[Variant]:
         Variant("futures", with_futures(programs, threads, THROUGHPUT_ROWS), THROUGHPUT_ROWS),
         Variant("cpp", [cpp, *peers], cpp_rows),
         Variant("join", [bobbin("join", FORK_ROWS), *peers], FORK_ROWS - {"fib"}),
-        *(alone(name) for name in ("unbounded", "done", "copy-16", "copy-200", "measured", "traced")),
+        *(alone(name) for name in ("unbounded", "done", "copy-16", "copy-200")),
+        *(alone(name) for name in ("measured", "traced")),
     ]
