@@ -26,6 +26,8 @@ def inputs_of(line: str) -> list[str]:
 
 
 def reason_to_skip(line: str, folder: Path) -> str | None:
+    if re.match(r"bobbin (top|record)\b", line):
+        return "it needs a running process, which tests/cli/watch.sh has"
     missing = [name for name in inputs_of(line) if not (folder / name).exists()]
     if missing:
         return f"there is no {missing[0]}"
