@@ -1,5 +1,6 @@
 /* What is read from workers without stopping them. */
 #include "model.h"
+#include "probe/meter.h"
 #include "probe/names.h"
 #include "task/counters.h"
 
@@ -110,14 +111,43 @@ static void *intern_a_name(void *names)
     return NULL;
 }
 
-MODEL(name_that_one_thread_keeps_is_found_by_another, 200)
+MODEL(name_that_one_thread_keeps_is_found_by_another, 500)
 {
     struct names *names = os_allocate_lines(sizeof *names);
     os_thread other = model_start(intern_a_name, names);
-    intern_a_name(names);
+    dawdle();
+    if (either()) {
+        intern_a_name(names);
+    } else if (either()) {
+        const char *text = names_of_row(names, ROW_OF_OTHERS);
+        CHECK(!text || *text == 'o');
+    } else {
+        uint32_t size = names_size(names);
+        CHECK(size == 0 || names->block[size - 1] == '\0');
+    }
     os_thread_join(other);
     names_free(names);
     os_free(names);
+}
+
+static void *time_a_named_run(void *meter)
+{
+    meter_add_run(meter, ROW_OF_OTHERS, &(struct trace_event){.duration = 1});
+    return NULL;
+}
+
+MODEL(row_of_a_meter_may_be_read_as_soon_as_it_is_made, 30)
+{
+    struct meter *meter = meter_new();
+    bobbin_histogram *figures = os_allocate_lines(2 * sizeof *figures);
+    os_thread worker = model_start(time_a_named_run, meter);
+    dawdle();
+    meters_add_row_to(meter, ROW_OF_OTHERS, &figures[0], &figures[1]);
+    CHECK(figures[1].count <= 1);
+    os_thread_join(worker);
+    meter_clear(meter);
+    os_free(meter);
+    os_free(figures);
 }
 
 static void *accept_and_complete(void *counters)
