@@ -85,10 +85,12 @@ bool stall_holds_up(const struct stall *holder, const struct stall *waiter)
 {
     if (holder == waiter || waiter->room)
         return false;
+    if (keeps_time_for(holder, waiter))
+        return true;
     const struct frame *frame = holder->frame;
     while (frame && !frame_holds_up(frame, waiter))
         frame = frame->outer;
-    return frame || keeps_time_for(holder, waiter);
+    return frame != NULL;
 }
 
 /* False if there are none. */

@@ -107,6 +107,7 @@ static ALWAYS_INLINE struct page *pages_take(struct pages *pages, unsigned count
         lock_release(&pages->lock);
         return NULL;
     }
+    assert(chunk->free != 0);
     uint64_t of_spares = run_starts(chunk->free & chunk->resident, count);
     unsigned first =
         (unsigned)__builtin_ctzll(of_spares != 0 ? of_spares : run_starts(chunk->free, count));

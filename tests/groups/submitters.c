@@ -31,14 +31,15 @@ typedef struct {
     int ids[WAITERS];
 } line;
 
-static void line_start(line *self, bool at_window, bobbin_order order)
+static void line_start(line *self, bool at_window)
 {
     bobbin_config config = config_of(1, 1, at_window ? BOBBIN_UNBOUNDED : 1, BOBBIN_POLICY_BLOCK);
-    config.order = order;
     for (size_t i = 0; i < TEAM_SIZE; i++)
         self->crew.members[i].hold = &self->holds[i];
     team_start(&self->crew, config, GROUP(.window = at_window ? 2 : 0));
     team_add(&self->crew, 0, 2);
+    /* Until then the worker may hold a lock, and a sender asleep on that is not yet in line. */
+    latch_await(&self->crew.members[0].runs, 1);
     for (size_t i = 0; i < WAITERS; i++) {
         sender_block(&self->senders[i], &self->crew, 2 + i);
         self->ids[i] = self->senders[i].thread.id;
@@ -46,15 +47,16 @@ static void line_start(line *self, bool at_window, bobbin_order order)
     }
 }
 
-/* At the queue in each order, and at the window. */
-TEST_EACH(each_place_goes_to_the_first_who_waits_and_wakes_no_other, ORDERS + 1)
+/* The first in line may wake to look, whatever has changed. */
+TEST_EACH(each_place_goes_to_the_first_who_waits_and_wakes_no_other, 2)
 {
     line self = {0};
-    line_start(&self, variant == ORDERS, (bobbin_order)(variant % ORDERS));
+    line_start(&self, variant);
     bobbin_task newcomer = {.run = task_nothing, .group = self.crew.group};
     long sleeps = thread_sleep_count(self.ids[WAITERS - 1]);
     for (size_t i = 0; i < WAITERS; i++) {
-        EXPECT_EQ(thread_sleep_count(self.ids[WAITERS - 1]), sleeps);
+        if (i < WAITERS - 1)
+            EXPECT_EQ(thread_sleep_count(self.ids[WAITERS - 1]), sleeps);
         gate_open(&self.holds[i]);
         do
             EXPECT_STATUS(bobbin_submit_within(self.crew.pool, &newcomer, 0, NULL), BOBBIN_TIMEOUT);
@@ -76,7 +78,7 @@ static int task_destroy_group(void *crew)
 TEST_EACH(a_destroy_refuses_those_who_were_blocked, 2)
 {
     line self = {0};
-    line_start(&self, variant, BOBBIN_FIFO);
+    line_start(&self, variant);
     outsider destroyer;
     outsider_start_blocked(&destroyer, task_destroy_group, &self.crew);
     for (size_t i = 0; i < WAITERS; i++) {

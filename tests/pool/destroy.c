@@ -188,7 +188,15 @@ TEST(a_task_of_another_pool_waits_when_it_destroys)
 static struct {
     pthread_key_t key;
     gate in_destructor, may_destroy, destroyed, terminated;
+    atomic_int threads[2];
+    atomic_size_t thread_count;
 } exiting;
+
+static void note_thread(void *context, unsigned worker)
+{
+    (void)context, (void)worker;
+    exiting.threads[exiting.thread_count++] = thread_id();
+}
 
 static void destroy_from_thread_local(void *pool)
 {
@@ -210,7 +218,9 @@ TEST_EACH(a_workers_thread_local_destructor_can_destroy_the_pool, 3)
     EXPECT_EQ(pthread_key_create(&exiting.key, destroy_from_thread_local), 0);
     bobbin_config config = config_of(0, 1, 1, BOBBIN_POLICY_BLOCK);
     config.keep_alive = BOBBIN_MS(1);
-    config.hooks = (bobbin_hooks){.context = &exiting.terminated, .terminated = callback_open_gate};
+    config.hooks = (bobbin_hooks){.context = &exiting.terminated,
+                                  .thread_start = note_thread,
+                                  .terminated = callback_open_gate};
     bobbin_pool *pool = pool_of(config);
     EXPECT_OK(bobbin_invoke(pool, keep_pool_in_thread_local, pool, NULL));
     gate_pass(&exiting.in_destructor);
@@ -223,4 +233,6 @@ TEST_EACH(a_workers_thread_local_destructor_can_destroy_the_pool, 3)
     gate_open(&exiting.may_destroy);
     gate_pass(&exiting.destroyed);
     gate_pass(&exiting.terminated);
+    for (size_t i = 0; i < exiting.thread_count; i++)
+        AWAIT(!thread_exists(exiting.threads[i]));
 }
