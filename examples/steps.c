@@ -41,8 +41,8 @@ static int compare_names(const void *one, const void *other)
 
 static int run_step(void *step)
 {
-    return system(
-        ((struct step *)step)->command); // NOLINT(cert-env33-c): a step is a shell command
+    // NOLINTNEXTLINE(cert-env33-c): a step is a shell command
+    return system(((struct step *)step)->command);
 }
 
 static void report_step(void *step, bobbin_status status, int result)

@@ -98,7 +98,8 @@ static void run_grid(const struct grid *grid)
     free(marks);
 }
 
-static const struct parallelism PARALLELISM = {recursions, enter, run_loop, sum};
+static const struct parallelism PARALLELISM = {
+    .recursions = recursions, .enter = enter, .loop = run_loop, .sum = sum};
 
 const struct contender contender = {
     .start = start, .run_grid = run_grid, .parallelism = &PARALLELISM};

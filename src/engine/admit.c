@@ -723,7 +723,7 @@ static ALWAYS_INLINE bobbin_status admit_with_parts(bobbin_pool *pool, struct ca
         if (status != BOBBIN_BUSY)
             return status;
     }
-    bobbin_group *group = parts & HAS_MEMBERSHIP ? header_membership(header)->group : NULL;
+    bobbin_group *group = header && (parts & HAS_MEMBERSHIP) ? header_group(header) : NULL;
     struct submission submission = {
         pool, task, header, group, parts, BOBBIN_OK, deadline, effects_none(caller), NULL};
     task_lock(&pool->timers, parts, group);

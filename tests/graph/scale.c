@@ -120,7 +120,7 @@ TEST_EACH(many_may_come_after_one, FATES)
 static int build_and_await_funnel(void *mode)
 {
     bobbin_pool *pool = bobbin_current_pool();
-    bobbin_future **sources = (bobbin_future **)calloc(many(), sizeof *sources);
+    bobbin_future **sources = (bobbin_future **)calloc(many(), sizeof(bobbin_future *));
     bobbin_future *last;
     EXPECT(sources != NULL);
     for (size_t i = 0; i < many(); i++)
