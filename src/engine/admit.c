@@ -754,6 +754,7 @@ ALWAYS_INLINE bobbin_status admit(bobbin_pool *pool, struct caller caller, struc
 ALWAYS_INLINE bobbin_status admit_dependent(bobbin_pool *pool, struct caller caller,
                                             struct entry *task, int64_t deadline)
 {
+    assert(task->kind == ENTRY_HEADER && task->header);
     unsigned parts = task->header->parts;
     if (LIKELY(!(parts & (HAS_TIMER | HAS_MEMBERSHIP))))
         return admit_with_parts(pool, caller, task, HAS_SOURCES, deadline);

@@ -188,6 +188,39 @@ SCENE(the_only_worker_hears_of_each_task_that_it_must_run)
     stage_strike(&set);
 }
 
+struct held_scene {
+    stage set;
+    bobbin_future *awaited;
+};
+
+static int await_once_let_in(void *context)
+{
+    struct held_scene *scene = context;
+    gate_pass(&scene->set.first);
+    return task_await_future(scene->awaited);
+}
+
+SCENE(the_only_worker_hears_that_its_task_is_held_behind_one_that_it_must_run)
+{
+    struct held_scene scene = {.set = {.pool = pool_of(bobbin_config_single())}};
+    stage *set = &scene.set;
+    EXPECT_OK(bobbin_group_create(&set->group, set->pool, &(bobbin_group_config){.limit = 1}));
+    bobbin_promise *promise;
+    bobbin_future *source;
+    bobbin_task member = {.run = task_nothing, .group = set->group};
+    EXPECT_OK(bobbin_promise_create(&promise, &source));
+    bobbin_future *waiter = launch(set, (bobbin_task){.run = await_once_let_in, .arg = &scene});
+    EXPECT_OK(bobbin_submit(set->pool, &member, NULL));
+    scene.awaited = launch_after(set, member, source);
+    gate_open(&set->first);
+    await_rest();
+    bobbin_promise_end(promise, 0);
+    EXPECT_OK(finish(waiter));
+    EXPECT_OK(finish(scene.awaited));
+    EXPECT_OK(finish(source));
+    stage_strike(set);
+}
+
 static void await_ending(void *future, bobbin_status status, int result)
 {
     (void)status, (void)result;
