@@ -79,21 +79,22 @@ static double sum(fold_fn *fold, size_t count)
     return total;
 }
 
-/* Dependencies are between addresses. No task writes the first, which stands for none. */
+/* Dependencies are between addresses. A task that lacks a neighbour names an unused one of its own,
+ * since many readers of one address take the runtime quadratic time. */
 static void run_grid(const struct grid *grid)
 {
     require(!grid->is_layered && !grid->on_built, "this contender runs only waves");
     const size_t columns = grid->columns, count = grid->rows * columns;
-    char *marks = allocate(count + 1, 1);
+    char *marks = allocate(2 * count, 1);
 #pragma omp parallel
 #pragma omp single
-    for (size_t number = 1; number <= count; number++) {
-#pragma omp task depend(out                                  \
-                        : marks[number])                     \
-    depend(in                                                \
-           : marks[number > columns ? number - columns : 0], \
-             marks[(number - 1) % columns != 0 ? number - 1 : 0])
-        grid->run((void *)number);
+    for (size_t index = 0; index < count; index++) {
+        // NOLINTBEGIN(clang-analyzer-deadcode.DeadStores): it does not read the pragma
+        const size_t above = index >= columns ? index - columns : count + index;
+        const size_t left = index % columns != 0 ? index - 1 : count + index;
+        // NOLINTEND(clang-analyzer-deadcode.DeadStores)
+#pragma omp task depend(out : marks[index]) depend(in : marks[above], marks[left])
+        grid->run((void *)(index + 1));
     }
     free(marks);
 }
