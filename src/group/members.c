@@ -93,10 +93,13 @@ void member_hold(bobbin_future *member, struct effects *effects)
 void member_make_ready(bobbin_future *member, struct effects *effects)
 {
     bobbin_group *group = header_group(member);
-    if (group_lets_through(group))
+    if (group_lets_through(group)) {
         member_queue(group, member, effects);
-    else
-        member_hold(member, effects);
+        return;
+    }
+    member_hold(member, effects);
+    /* A waiter can now run the members that are ahead of it. */
+    dispatch_note_movement(&group->groups->dispatcher, effects);
 }
 
 /* The held member whose turn has come, or NULL. */

@@ -281,3 +281,22 @@ SCENE(a_helper_hears_of_a_new_member_through_the_groups_future)
     EXPECT_OK(finish(helper));
     stage_strike(&set);
 }
+
+static int await_follower_of_delayed_member(void *arg)
+{
+    stage *set = arg;
+    launch_and_forget(set, (bobbin_task){task_nothing, .group = set->group});
+    bobbin_future *member =
+        launch(set, (bobbin_task){task_nothing, .group = set->group, .delay = BOBBIN_SEC(1)});
+    bobbin_future *follower =
+        launch(set, (bobbin_task){task_nothing, .after = &member, .after_count = 1});
+    bobbin_future_release(member);
+    return (int)finish(follower);
+}
+
+SCENE(a_waiter_runs_what_is_ahead_once_its_tasks_source_is_held)
+{
+    stage set = stage_of(bobbin_config_single(), (bobbin_group_config){.limit = 1});
+    EXPECT_OK(bobbin_invoke(set.pool, await_follower_of_delayed_member, &set, NULL));
+    stage_strike(&set);
+}

@@ -29,6 +29,17 @@ SCENE(stopping_a_trace_does_not_wait_for_the_terminated_hook)
     bobbin_destroy(pool);
 }
 
+SCENE(stopping_a_trace_ends_the_thread_that_saves_it)
+{
+    bobbin_pool *pool = pool_of(bobbin_config_single());
+    EXPECT_OK(bobbin_trace_start(pool, REGULAR_FILE, 8));
+    EXPECT_OK(bobbin_invoke(pool, task_nothing, NULL, NULL));
+    scheduler_sleep(NULL, scheduler_now() + scheduler_choose(BOBBIN_SEC(1)));
+    if (scheduler_choose(2) == 0)
+        EXPECT_OK(bobbin_trace_stop(pool));
+    bobbin_destroy(pool);
+}
+
 enum {
     PARTY = 4
 };

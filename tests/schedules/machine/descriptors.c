@@ -4,6 +4,7 @@
 #include "os/os.h"
 
 #include <errno.h>
+#include <string.h>
 
 enum {
     MOST_DESCRIPTORS = 256
@@ -17,6 +18,7 @@ typedef enum {
 } descriptor_state;
 
 static descriptor_state descriptors[MOST_DESCRIPTORS];
+static bool is_regular[MOST_DESCRIPTORS];
 
 static int open_descriptor(descriptor_state state)
 {
@@ -61,11 +63,10 @@ bool notifier_is_readable(int notifier)
     return *in_use(notifier) == READABLE_NOTIFIER;
 }
 
-/* So no trace has a thread, and no file is sought or emptied. */
 bool os_file_is_regular(int file)
 {
     EXPECT_EQ(*in_use(file), OPEN_FILE);
-    return false;
+    return is_regular[file];
 }
 
 int os_file_seek(int file, uint64_t offset)
@@ -76,8 +77,7 @@ int os_file_seek(int file, uint64_t offset)
 
 int os_file_empty(int file)
 {
-    EXPECT_EQ(*in_use(file), OPEN_FILE);
-    return ESPIPE;
+    return os_file_is_regular(file) ? 0 : ESPIPE;
 }
 
 uint64_t os_run_id(const char *name, const char *value)
@@ -91,7 +91,10 @@ int os_file_create(const char *path, const char *opening_to_keep, size_t size)
 {
     memory_check(opening_to_keep, size);
     memory_check(path, 1);
-    return open_descriptor(OPEN_FILE);
+    int file = open_descriptor(OPEN_FILE);
+    if (file >= 0)
+        is_regular[file] = strcmp(path, REGULAR_FILE) == 0;
+    return file;
 }
 
 int os_file_write(int file, const char *bytes, size_t size)

@@ -21,6 +21,9 @@ typedef struct {
 /* For the threads that a program starts. It is musl's default. */
 #define OUTSIDER_STACK_SIZE ((size_t)128 << 10)
 
+/* Any other path is a pipe. A trace to this one has a thread, which never lets the machine rest. */
+#define REGULAR_FILE "regular.json"
+
 #define NO_SHORTAGE ((shortage){MEMORY, 0, 0})
 #define FOR_GOOD UINT64_MAX
 
