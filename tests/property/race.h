@@ -97,7 +97,7 @@ struct race {
     bool hooks_act, has_followers;
     bool pool_is_gone;
     uint64_t seed;
-    atomic_uint acts_done, hook_acts;
+    atomic_uint acts_done, hook_acts, acts_on_exit;
     atomic_uint cancels_being_heard;
     atomic_size_t largest_capacity;
 

@@ -33,6 +33,8 @@ static void count_thread_exit(void *context, unsigned worker)
     race *round = context;
     (void)worker;
     EXPECT_EQ(latch_count(&round->terminations), 0);
+    if (round->hooks_act)
+        BUMP(round->acts_on_exit);
     act_in_hook(round, IN_CALLBACK, true);
     BUMP(round->threads_exited);
 }

@@ -7,12 +7,12 @@
 
 typedef struct {
     bobbin_stats stats;
-    unsigned acts_done;
+    unsigned acts_done, acts_on_exit;
 } sighting;
 
 static sighting look(race *round)
 {
-    return (sighting){bobbin_get_stats(round->pool), round->acts_done};
+    return (sighting){bobbin_get_stats(round->pool), round->acts_done, round->acts_on_exit};
 }
 
 /* Not the number of threads: which of two idle workers retires, and so when, is left open. */
@@ -52,9 +52,14 @@ static void prod(watcher *self, int64_t rests_until)
     bobbin_prestart(first->pool, 0);
     bobbin_prestart(second->pool, 0);
     await_rest(self, 0);
-    const char *change = what_changed(before[0], look(first));
-    if (!change)
-        change = what_changed(before[1], look(second));
+    sighting after[] = {look(first), look(second)};
+    const char *change = NULL;
+    for (size_t i = 0; i < COUNT_OF(before); i++) {
+        /* A worker that has retired early may have done anything in its hook. */
+        if (after[i].acts_on_exit != before[i].acts_on_exit)
+            return;
+        change = change ? change : what_changed(before[i], after[i]);
+    }
     if (change && scheduler_now() < rests_until)
         FAIL("a wake-up was lost: waking every sleeper at BOBBIN_STEPS=%" PRIu64 " changed %s",
              step, change);
