@@ -47,7 +47,8 @@ set_target_properties(bobbin_checked PROPERTIES
 add_library(weak_memory_os OBJECT checker/bare_os.c checker/exit.c checker/os.c
                                   "${PROJECT_SOURCE_DIR}/src/os/posix/door.c")
 target_link_libraries(weak_memory_os PUBLIC bobbin_checked PRIVATE test_support bobbin_warnings)
-target_link_options(weak_memory_os INTERFACE LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset)
+target_link_options(weak_memory_os INTERFACE
+    LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=__assert_fail)
 
 bobbin_test(weak_memory
     SOURCES models/primitives.c models/process.c models/heap.c models/queue.c models/pins.c

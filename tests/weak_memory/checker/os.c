@@ -2,7 +2,6 @@
 #include "models/model.h"
 #include "support/setting.h"
 
-#include <assert.h>
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,9 +16,9 @@ static bool heavy_fence_forbidden, heavy_fence_refused;
 static unsigned generation;
 
 /* In place of glibc's, so that a failed assertion shows the steps that led to it. */
-void __assert_fail(const char *condition, const char *file, unsigned line, const char *function)
+_Noreturn void __wrap___assert_fail(const char *condition, const char *file, unsigned line);
+_Noreturn void __wrap___assert_fail(const char *condition, const char *file, unsigned line)
 {
-    (void)function;
     checker_fail(condition, (struct site){file, line});
     abort();
 }
