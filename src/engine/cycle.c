@@ -63,6 +63,9 @@ static bool frame_holds_up(const struct frame *frame, const struct stall *waiter
 {
     if (waiter->latch)
         return frame->within == waiter->latch;
+    /* A worker has run all that it can of what its task comes after. Any may hold up the rest. */
+    if (waiter->task && waiter->worker_of == waiter->pool && header_is_waiting(waiter->task))
+        return frame->pool == waiter->pool;
     if (waiter->task && header_place(waiter->task) != PLACE_HELD)
         return frame->root && frame->root->task == waiter->task;
     if (waiter->group)

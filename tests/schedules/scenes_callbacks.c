@@ -9,7 +9,11 @@ static bobbin_future *launch_to_expire(stage *set, void (*done)(void *, bobbin_s
 
 static int await_a_delayed_task(void *set)
 {
-    return (int)finish(launch(set, (bobbin_task){task_nothing, .delay = BOBBIN_SEC(1)}));
+    bobbin_future *delayed = launch(set, (bobbin_task){task_nothing, .delay = BOBBIN_SEC(1)});
+    if (scheduler_choose(2) == 0)
+        EXPECT_OK(
+            finish(launch(set, (bobbin_task){task_nothing, .after = &delayed, .after_count = 1})));
+    return (int)finish(delayed);
 }
 
 static void invoke_when_done(void *set, bobbin_status status, int result)
