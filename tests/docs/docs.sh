@@ -41,7 +41,7 @@ test_commands_succeed() {
 }
 
 test_links_resolve() {
-    check links "${manual[@]}" "$SOURCE_DIR"/tests/*/*.md "$BUILD_DIR/docs/reference.md"
+    check links "${manual[@]}" "$SOURCE_DIR"/tests/{,*/}*.md "$BUILD_DIR/docs/reference.md"
     echo '[gone](gone.md)' >page.md
     expect_failure 'no file' check links page.md
     printf '# Here\n[there](#there)\n' >page.md
