@@ -91,3 +91,8 @@ bool following_may_skip(ticket *task)
     return successes < predecessor_count(task) &&
            (task->after_mode == BOBBIN_AFTER_SUCCESS || successes == 0);
 }
+
+bool following_may_be_lost(const race *round, bobbin_status status)
+{
+    return status == BOBBIN_NO_RESOURCES && round_is_short(round) && round->has_followers;
+}

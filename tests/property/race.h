@@ -41,6 +41,7 @@ typedef struct {
 
 /* A group, and what was done to it. Its tasks are all of the last generation. */
 typedef struct {
+    const race *round;
     bobbin_group *group; /* NULL if there was no memory for it. */
     bobbin_group_config config;
     atomic_uint cancels_begun, closes_begun;
@@ -222,6 +223,8 @@ void predecessors_let_go(const predecessors *found, ticket *task);
 /* Fails if what the task comes after does not let it run yet. */
 void following_check_start(ticket *task);
 bool following_may_skip(ticket *task);
+/* Whether a wait may have given up, for want of memory to find what its tasks come after. */
+bool following_may_be_lost(const race *round, bobbin_status status);
 
 /* observing.c */
 

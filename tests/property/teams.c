@@ -13,6 +13,7 @@ team *team_create(race *round, rng *random)
     unsigned index = BUMP(round->team_count);
     EXPECT(index < MOST_TEAMS);
     team *crew = &round->teams[index];
+    crew->round = round;
     /* Otherwise its members need no header. */
     if (!one_in(random, 3)) {
         crew->config.limit = rng_below(random, 3);
@@ -81,7 +82,8 @@ static ticket *collect_member(team *crew, int64_t timeout)
     bobbin_status status = bobbin_group_next(crew->group, timeout, &future);
     quarry_swap(outer);
     EXPECT_EQ(future != NULL, status == BOBBIN_OK);
-    if (status == BOBBIN_DEADLOCK && wait_may_be_refused())
+    if ((status == BOBBIN_DEADLOCK && wait_may_be_refused()) ||
+        following_may_be_lost(crew->round, status))
         return NULL;
     if (!future) {
         if (status != BOBBIN_TIMEOUT || timeout == BOBBIN_FOREVER)
@@ -179,7 +181,7 @@ static void expect_all_ended(const own_team *own)
 static void await_own(const own_team *own)
 {
     bobbin_status status = await_members(own->crew, BOBBIN_FOREVER);
-    if (status == BOBBIN_DEADLOCK)
+    if (status == BOBBIN_DEADLOCK || following_may_be_lost(own->crew->round, status))
         return;
     expect_all_ended(own);
     bool all_succeeded = true;
@@ -197,6 +199,8 @@ static void collect_own(const own_team *own)
     bobbin_collect order = own->crew->config.collect;
     for (size_t i = 0; order != BOBBIN_COLLECT_NONE && i < own->count; i++) {
         const ticket *task = collect_member(own->crew, BOBBIN_FOREVER);
+        if (!task && following_may_be_lost(own->crew->round, BOBBIN_NO_RESOURCES))
+            return;
         EXPECT(order == BOBBIN_COLLECT_IN_ORDER ? task == own->members[i] : task != NULL);
     }
     EXPECT(collect_member(own->crew, BOBBIN_FOREVER) == NULL);

@@ -309,6 +309,8 @@ bobbin_status ticket_wait_on(ticket *task, bobbin_future *future, int64_t timeou
     quarry outer = quarry_swap((quarry){task, has_line ? task->team : NULL});
     bobbin_status status = bobbin_future_wait(future, timeout, &result);
     quarry_swap(outer);
+    if (following_may_be_lost(task->round, status) && timeout != 0)
+        return ticket_wait_on(task, future, 0);
     if ((status == BOBBIN_TIMEOUT && timeout != BOBBIN_FOREVER) ||
         (status == BOBBIN_DEADLOCK && wait_may_be_refused()))
         return status;
