@@ -218,6 +218,11 @@ static enum step judge_load(struct submission *submission, struct load *load)
     load->out_of_threads = locked->out_of_threads;
     switch (policy_admit(&pool->config, *load)) {
     case ADMIT_QUEUE:
+        /* Only as a safeguard: the free worker that makes its place may turn to a fork or a loop.
+         */
+        if (pool->config.queue_capacity != 0 && load->queued >= pool->config.queue_capacity &&
+            load->threads < pool->config.max_threads)
+            locked->must_settle = true;
         return STEP_DONE;
     case ADMIT_SATURATED:
         return follow_policy(submission);

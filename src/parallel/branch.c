@@ -28,11 +28,12 @@ ALWAYS_INLINE void branch_end(struct frame *frame)
     frame_pop(frame);
 }
 
-/* In a pool that has no queue to fall back on, a submitter may just have counted on this worker. */
+/* In a pool that could grow, a submitter may just have counted on this worker. One that had a queue
+ * to fill first settles too, so then either it finds the worker busy, or this finds its task. */
 static void leave_tasks_to_others(bobbin_pool *pool)
 {
-    if (load_relaxed(&pool->queue.bound) == 0 &&
-        load_relaxed(&pool->queue.least_pass) == PASS_NOBODY)
+    if (load_relaxed(&pool->queue.least_pass) == PASS_NOBODY &&
+        (load_relaxed(&pool->queue.bound) == 0 || queue_has_work(&pool->queue)))
         settle(pool);
 }
 

@@ -308,6 +308,22 @@ RACY_SCENE(a_task_gets_a_thread_although_a_loop_wanted_the_same_one)
     stage_strike(&set);
 }
 
+/* The second submit may count on a worker that then joins the loop. */
+RACY_SCENE(a_queue_that_is_left_over_full_gets_a_thread)
+{
+    stage set = {.pool = pool_of(config_of(2, 3, 1, BOBBIN_POLICY_BLOCK))};
+    outsider leader;
+    EXPECT_OK(bobbin_execute(set.pool, task_pass_gate, &set.last));
+    EXPECT_OK(bobbin_prestart(set.pool, 1));
+    outsider_start(&leader, loop_at_first_gate, &set);
+    for (unsigned steps = scheduler_choose(200); steps > 0; steps--)
+        scheduler_step(STEP_YIELD);
+    for (unsigned i = 0; i < 2; i++)
+        EXPECT_OK(bobbin_execute(set.pool, open_gate, &set.first));
+    outsider_join(&leader);
+    stage_strike(&set);
+}
+
 static int leave_a_spare_and_await_a_task(void *pool)
 {
     gate door = {0};
