@@ -27,10 +27,11 @@ static uint64_t worker_task_number(struct worker *worker)
     return counters_read(&worker->counters, COUNT_COMPLETED) + 1;
 }
 
-/* NULL if it has none yet. Pairs with the release in own_meter. */
+/* NULL if it has none yet. It was made under the probes' lock. */
 static struct meter *worker_meter(struct worker *worker)
 {
-    return load_acquire(&worker->probe.meter);
+    assert(lock_is_held(&worker->pool->probes.lock));
+    return load_relaxed(&worker->probe.meter);
 }
 
 /* When the worker's timed task began, or 0. */

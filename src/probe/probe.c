@@ -94,8 +94,7 @@ static struct meter *own_meter(struct probes *probes, struct worker_probe *worke
     if (LIKELY(meter))
         return meter;
     meter = probes_take_meter(probes);
-    /* Pairs with the acquire in worker_meter. */
-    store_release(&worker->meter, meter);
+    store_relaxed(&worker->meter, meter);
     return meter;
 }
 
