@@ -44,7 +44,8 @@ static ALWAYS_INLINE bool should_search_early(struct worker *worker, const bobbi
                                               bobbin_status status)
 {
     return worker->streak == 1 && !header->release &&
-           !(header->parts & (HAS_MEMBERSHIP | HAS_TIMER)) && status != BOBBIN_THREAD_EXITED;
+           !(header->parts & (HAS_MEMBERSHIP | HAS_TIMER)) && status != BOBBIN_THREAD_EXITED &&
+           !window_is_open(worker->taker.last_ticket + 1);
 }
 
 /* It need not count as free unless somebody can see the end, and a `release` may take long. */

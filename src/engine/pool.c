@@ -160,11 +160,24 @@ bool pool_has_work(bobbin_pool *pool)
            (pool_takes_shared_work(pool) && sharing_has_work(&pool->sharing, NULL));
 }
 
+ALWAYS_INLINE int64_t pool_workers_at_work(bobbin_pool *pool)
+{
+    return (int64_t)roster_counted(&pool->roster) - idle_searching(&pool->idle) -
+           idle_parked(&pool->idle) - load_relaxed(&pool->napping);
+}
+
 ALWAYS_INLINE bool pool_has_idle_cpu(bobbin_pool *pool)
 {
-    size_t threads = roster_counted(&pool->roster);
-    size_t idle = idle_parked(&pool->idle) + idle_searching(&pool->idle);
-    return (idle != 0 || threads < load_relaxed(&pool->parallelism)) && threads < pool->cpus + idle;
+    int64_t at_work = pool_workers_at_work(pool);
+    return at_work < load_relaxed(&pool->parallelism) &&
+           at_work + count_read(&pool->lifecycle.calls) < pool->cpus;
+}
+
+void pool_nap(bobbin_pool *pool, int64_t duration)
+{
+    add_relaxed(&pool->napping, 1);
+    os_nap(duration);
+    sub_relaxed(&pool->napping, 1);
 }
 
 bool pool_seems_idle(bobbin_pool *pool)

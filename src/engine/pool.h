@@ -114,7 +114,7 @@ struct bobbin_pool {
     OWN_LINE struct lifecycle lifecycle;
     /* The owner, the heap while it has pages, and each thread waiting in a call. */
     OWN_LINE ATOMIC(size_t) references;
-    ATOMIC(unsigned) stepping_back; /* threads/pace.c */
+    OWN_LINE ATOMIC(unsigned) napping;
 
     struct roster roster;
     OWN_LINE struct lock lock;
@@ -194,6 +194,11 @@ INTERNAL bool pool_has_work(bobbin_pool *pool);
 /* Whether some worker is idle or has yet to start, and there is a CPU for it. */
 INTERNAL bool pool_has_idle_cpu(bobbin_pool *pool);
 INTERNAL bool pool_seems_idle(bobbin_pool *pool);
+/* Those that are not searching, parked or napping. */
+INTERNAL int64_t pool_workers_at_work(bobbin_pool *pool);
+
+/* For a worker that is not searching: it does not count as at work meanwhile. */
+INTERNAL void pool_nap(bobbin_pool *pool, int64_t duration);
 
 /* NULL if out of memory. The pool starts its threads at those two entry points. */
 INTERNAL bobbin_pool *pool_new(const bobbin_config *config, unsigned parallelism,

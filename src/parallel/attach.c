@@ -28,8 +28,11 @@ struct attachment {
 
 static bool has_no_cpu(const struct attachment *self)
 {
-    unsigned cpus = self->worker->pool->cpus;
-    return self->rank + 1 >= cpus && team_attached(self->team) >= cpus;
+    bobbin_pool *pool = self->worker->pool;
+    if (self->rank + 1 >= pool->cpus && team_attached(self->team) >= pool->cpus)
+        return true;
+    return !self->joins_at_once &&
+           pool_workers_at_work(pool) + count_read(&pool->lifecycle.calls) > pool->cpus;
 }
 
 /* One more than there are CPUs for, to see whether the loop blocks; and if it does, all. */
@@ -81,7 +84,7 @@ static bool should_leave(struct attachment *self, bool loops_are_coming)
 static void pause_for_next_loop(struct attachment *self, bool naps)
 {
     if (naps) {
-        os_nap(PAUSE_WITHOUT_CPU);
+        pool_nap(self->worker->pool, PAUSE_WITHOUT_CPU);
     } else if (self->joins_at_once) {
         for (unsigned polls = 0; polls < POLLS_FOR_NEXT_LOOP; polls++) {
             uint32_t state = team_state(self->team);

@@ -7,7 +7,8 @@
 enum {
     PIECES_PER_SHARE = 256,
     FEWEST_CLAIMS_PER_SHARE = 16,
-    FEWEST_CLAIMS_ALONE = 8 /* in the whole loop */
+    FEWEST_QUICK_CLAIMS = 4, /* in a share whose pieces turn out to be very short */
+    FEWEST_CLAIMS_ALONE = 4  /* in the whole loop */
 };
 
 struct call {
@@ -34,12 +35,12 @@ static int run_alone(const struct call *call)
     return load_relaxed(&loop.error);
 }
 
-static uint32_t between_one_and(size_t value, uint32_t most)
+static uint16_t between_one_and(size_t value, uint32_t most)
 {
-    return value < 1 ? 1 : value > most ? most : (uint32_t)value;
+    return (uint16_t)(value < 1 ? 1 : value > most ? most : value);
 }
 
-static ALWAYS_INLINE void loop_size_claims(struct loop *loop, uint32_t share)
+static ALWAYS_INLINE void loop_size_claims(struct loop *loop, uint32_t share, bool expects_help)
 {
     const struct partition *pieces = &loop->pieces;
     uint32_t most = share;
@@ -47,6 +48,8 @@ static ALWAYS_INLINE void loop_size_claims(struct loop *loop, uint32_t share)
         most = between_one_and(
             loop->max_range / (pieces->shorter_length + (pieces->longer_pieces != 0)), share);
     loop->largest_claim = between_one_and(share / FEWEST_CLAIMS_PER_SHARE, most);
+    loop->largest_quick_claim =
+        expects_help ? 1 : between_one_and(share / FEWEST_QUICK_CLAIMS, most);
     loop->largest_claim_alone = between_one_and(pieces->pieces / FEWEST_CLAIMS_ALONE, most);
 }
 
@@ -56,7 +59,7 @@ static ALWAYS_INLINE struct claim loop_deal(struct team *team, unsigned size, bo
     struct loop *loop = team_loop(team);
     uint32_t share = (uint32_t)loop->pieces.pieces / size;
     uint32_t longer = (uint32_t)loop->pieces.pieces % size;
-    loop_size_claims(loop, share);
+    loop_size_claims(loop, share, expects_help);
     struct claim first = {0,
                           expects_help ? 1 : between_one_and(share / 4, loop->largest_claim_alone)};
     for (uint32_t slot = 0, begin = 0; slot < size; slot++) {
@@ -82,7 +85,7 @@ static ALWAYS_INLINE int run_with_team(const struct call *call, struct team *tea
     team_open(team);
     sharing_wake_joiners(&pool->sharing, frame->within);
     if (team_attached(team) == 0) {
-        if (expects_help)
+        if (idle_parked(&pool->idle) != 0)
             team_ask_for_worker(team);
         pool_recruit(pool, 1, 1);
     }

@@ -3,6 +3,7 @@
 #include "parallel/branch.h"
 
 /* About what it costs to move a loop's description and its news between CPUs. */
+#define QUICKEST_CLAIM INT64_C(500)
 #define LEAST_USEFUL_HELP INT64_C(600)
 
 enum {
@@ -48,23 +49,45 @@ static ALWAYS_INLINE bool loop_run_claim(struct loop *loop, struct claim claim, 
                           partition_edge(&loop->pieces, claim.end), slot);
 }
 
-/* Returns how many pieces it ran. */
-static uint32_t work_through_own(struct team *team, unsigned slot)
+/* How a thread has got on with its own share. */
+struct progress {
+    uint32_t pieces;
+    uint32_t least_claim;
+    int64_t first_claim_took;
+    uint32_t first_claim_pieces;
+};
+
+static struct progress work_through_own(struct team *team, unsigned slot)
 {
     struct loop *loop = team_loop(team);
-    uint32_t pieces = 0;
-    for (struct claim claim;
-         share_claim(&team->shares[slot], true, CLAIM_DIVISOR, loop->largest_claim, &claim) &&
-         loop_run_claim(loop, claim, slot);)
-        pieces += claim.end - claim.begin;
-    return pieces;
+    struct progress progress = {0, 1, 0, 0};
+    struct claim_size size = {CLAIM_DIVISOR, 1, loop->largest_claim};
+    int64_t start = os_stopwatch();
+    for (struct claim claim; share_claim(&team->shares[slot], true, size, &claim) &&
+                             loop_run_claim(loop, claim, slot);) {
+        if (progress.pieces == 0) {
+            progress.first_claim_pieces = claim.end - claim.begin;
+            progress.first_claim_took = os_stopwatch() - start + 1;
+            int64_t quick =
+                QUICKEST_CLAIM * progress.first_claim_pieces / progress.first_claim_took;
+            size.least = progress.least_claim = quick < 1 ? 1
+                                                : quick < loop->largest_quick_claim
+                                                    ? (uint32_t)quick
+                                                    : loop->largest_quick_claim;
+        }
+        progress.pieces += claim.end - claim.begin;
+    }
+    return progress;
 }
 
 /* Many may come to one share, so each takes less of it than its holder does. */
-static void work_through_others(struct team *team, uint32_t state, unsigned slot)
+static void work_through_others(struct team *team, uint32_t state, unsigned slot,
+                                uint32_t least_claim)
 {
     struct loop *loop = team_loop(team);
     unsigned size = load_relaxed(&team->size);
+    struct claim_size claim_size = {CLAIM_DIVISOR + size - 2, (least_claim + 1) / 2,
+                                    loop->largest_claim};
     bool is_wide = size >= WIDE_TEAM;
     if (is_wide && team_is_drained(team, state))
         return;
@@ -72,8 +95,7 @@ static void work_through_others(struct team *team, uint32_t state, unsigned slot
         cpu_prefetch(&team->shares[other]);
     for (unsigned step = 1, other = slot; step < size; step++) {
         other = other + 1 < size ? other + 1 : 0;
-        for (struct claim claim; share_claim(&team->shares[other], false, CLAIM_DIVISOR + size - 2,
-                                             loop->largest_claim, &claim);) {
+        for (struct claim claim; share_claim(&team->shares[other], false, claim_size, &claim);) {
             if (!loop_run_claim(loop, claim, slot))
                 return;
         }
@@ -93,7 +115,8 @@ static ALWAYS_INLINE bool lead_until_helped(struct team *team)
         struct claim claim;
         if (team_slot_is_taken(team, 1))
             return true;
-        if (!share_claim(&team->shares[share], share == 0, 1, loop->largest_claim_alone, &claim))
+        if (!share_claim(&team->shares[share], share == 0,
+                         (struct claim_size){1, 1, loop->largest_claim_alone}, &claim))
             share++;
         else if (!loop_run_claim(loop, claim, 0))
             return false;
@@ -104,8 +127,8 @@ static ALWAYS_INLINE bool lead_until_helped(struct team *team)
 ALWAYS_INLINE void loop_lead(struct team *team, struct claim first, bool expects_help)
 {
     if (loop_run_claim(team_loop(team), first, 0) && (expects_help || lead_until_helped(team))) {
-        work_through_own(team, 0);
-        work_through_others(team, team_state(team), 0);
+        uint32_t least_claim = work_through_own(team, 0).least_claim;
+        work_through_others(team, team_state(team), 0, least_claim);
     }
 }
 
@@ -115,11 +138,11 @@ bool loop_help(struct worker *worker, bool is_idle, struct team *team, uint32_t 
     struct loop *loop = team_loop(team);
     struct theft theft;
     theft_begin(&theft, worker, is_idle, loop->root, &team->latch, loop->fp_mode);
-    int64_t start = os_stopwatch();
-    size_t own_pieces = work_through_own(team, slot);
-    bool was_useful = 2 * own_pieces * load_relaxed(&team->size) >= loop->pieces.pieces &&
-                      os_stopwatch() - start >= LEAST_USEFUL_HELP;
-    work_through_others(team, state, slot);
+    struct progress own = work_through_own(team, slot);
+    bool was_useful =
+        2 * own.pieces * load_relaxed(&team->size) >= loop->pieces.pieces &&
+        own.first_claim_took * own.pieces >= LEAST_USEFUL_HELP * own.first_claim_pieces;
+    work_through_others(team, state, slot, own.least_claim);
     theft_end(&theft, worker);
     team_leave(team, state, slot);
     return was_useful;

@@ -1,7 +1,8 @@
 /* Running a loop's ranges, as its leader or as a helper. sharing/team.h has the protocol.
  *
  * Nothing here depends on earlier loops. A thread claims a quarter of what is left of a share, so
- * claims shrink as the loop nears its end. While nobody has come to help, the leader takes a few
+ * claims shrink as the loop nears its end, but not below what took it a few hundred nanoseconds in
+ * this loop. While nobody has come to help, the leader takes a few
  * large claims instead, since a loop that is over so soon is not worth dividing. */
 #ifndef BOBBIN_PARALLEL_RANGES_H
 #define BOBBIN_PARALLEL_RANGES_H
@@ -19,7 +20,7 @@ struct loop {
     size_t max_range; /* SIZE_MAX for none */
     struct frame *root;
     os_fp_mode fp_mode;
-    uint32_t largest_claim, largest_claim_alone;
+    uint16_t largest_claim, largest_quick_claim, largest_claim_alone;
     ATOMIC(int) error;
 };
 

@@ -85,7 +85,7 @@ OUT_OF_LINE void taker_let_go(struct taker *taker)
     taker->entries_read = 0;
 }
 
-/* Only for a taker that has the head to itself: otherwise these are another's lines. */
+/* To fetch lines for writing, the taker must have the head to itself. */
 static ALWAYS_INLINE void prefetch_after(window ticket, const struct entry *task)
 {
     unsigned left = window_end(ticket) - window_index(ticket);
@@ -149,9 +149,9 @@ ALWAYS_INLINE bool queue_finish_take(struct queue *queue, struct taker *taker, s
                finish_listed_take(queue, taker, draw, task);
     if (UNLIKELY(draw.result == DREW_UNFILLED))
         draw.result = read_when_filled(draw.ticket, task);
-    if (UNLIKELY(draw.ticket != taker->last_ticket + 1))
-        taker->takes_out_of_sequence++;
-    else if (LIKELY(draw.result == DREW_TASK))
+    bool is_alone = draw.ticket == taker->last_ticket + 1;
+    taker->takes_out_of_sequence += !is_alone;
+    if (LIKELY(draw.result == DREW_TASK && (task->kind < ENTRY_MEMBER || is_alone)))
         prefetch_after(draw.ticket, task);
     taker_note_read(taker, draw.ticket);
     return draw.result == DREW_TASK;

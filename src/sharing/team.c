@@ -292,8 +292,8 @@ ALWAYS_INLINE void team_note_drained(struct team *team, uint32_t state)
 }
 
 /* The word only divides numbers up, so every access is relaxed. */
-ALWAYS_INLINE bool share_claim(struct share *share, bool from_front, uint32_t divisor,
-                               uint32_t most, struct claim *claim)
+ALWAYS_INLINE bool share_claim(struct share *share, bool from_front, struct claim_size size,
+                               struct claim *claim)
 {
     uint64_t word = load_relaxed(&share->word);
     for (;;) {
@@ -301,8 +301,10 @@ ALWAYS_INLINE bool share_claim(struct share *share, bool from_front, uint32_t di
         uint32_t end = word >> SHARE_END_SHIFT & MOST_PIECES;
         if (begin == end)
             return false;
-        uint32_t count = (end - begin + divisor - 1) / divisor;
-        count = count < most ? count : most;
+        uint32_t count = (end - begin + size.divisor - 1) / size.divisor;
+        count = count < size.most ? count : size.most;
+        count = count > size.least ? count : size.least;
+        count = count < end - begin ? count : end - begin;
         *claim =
             from_front ? (struct claim){begin, begin + count} : (struct claim){end - count, end};
         uint64_t rest = from_front ? word + count : word - ((uint64_t)count << SHARE_END_SHIFT);

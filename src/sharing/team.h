@@ -119,9 +119,13 @@ INTERNAL void team_leave(struct team *team, uint32_t state, unsigned slot);
 INTERNAL bool team_is_drained(struct team *team, uint32_t state);
 INTERNAL void team_note_drained(struct team *team, uint32_t state);
 
-/* Claims a part of what is left of a share, between 1 and `most` pieces. False if there
- * are none. */
-INTERNAL bool share_claim(struct share *share, bool from_front, uint32_t divisor, uint32_t most,
+/* That part of what is left, within two bounds of which the lower counts for more. */
+struct claim_size {
+    uint32_t divisor, least, most;
+};
+
+/* False if nothing is left of the share. */
+INTERNAL bool share_claim(struct share *share, bool from_front, struct claim_size size,
                           struct claim *claim);
 
 #endif

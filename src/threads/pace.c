@@ -6,13 +6,16 @@
 /* Pushes that come faster than this, from several threads, are queueing for the tail's line. */
 #define CROWDED_PUSH INT64_C(60)
 #define BATCH_PAUSE BOBBIN_US(2)
+/* A worker that runs dry again this soon was woken for less than the wake-up cost. */
+#define QUICK_CYCLE BOBBIN_US(30)
 #define STEP_BACK BOBBIN_US(20)
 
 enum {
     LEAST_STREAK = 8,
     LEAST_BATCH = 8,
     LEAST_BOUND_FOR_BATCHES = 256,
-    LEAST_SHARED_TAKES = 16
+    LEAST_SHARED_TAKES = 4,
+    LONGEST_CYCLE_STREAK = 1024 * BLOCK_ENTRIES
 };
 
 /* It does not pay where tasks come one at a time, as when each is submitted by the one before. */
@@ -36,18 +39,12 @@ static bool is_faster_than(int64_t each, unsigned blocks, int64_t elapsed)
     return blocks > 1 && elapsed < each * BLOCK_ENTRIES * blocks;
 }
 
-static int64_t workers_at_work(bobbin_pool *pool)
-{
-    return (int64_t)roster_counted(&pool->roster) - idle_searching(&pool->idle) -
-           idle_parked(&pool->idle) - load_relaxed(&pool->stepping_back);
-}
-
 /* Whether the workers that are left do as well as more would. */
 static bool others_keep_pace(struct worker *worker, struct lane_sample before, bool submits)
 {
     struct lane_sample now = sample_lane(worker);
     int64_t elapsed = now.at - before.at;
-    int64_t others = workers_at_work(worker->pool);
+    int64_t others = pool_workers_at_work(worker->pool) - 1;
     return others > 0 &&
            (is_faster_than(TINY_TASK, now.passed - before.passed, elapsed * others) ||
             (submits && is_faster_than(CROWDED_PUSH, now.begun - before.begun, elapsed)));
@@ -58,13 +55,11 @@ static void step_back(struct worker *worker, bool submits)
     bobbin_pool *pool = worker->pool;
     if (load_relaxed(&worker->owed_to))
         worker_pay_group(worker);
-    add_relaxed(&pool->stepping_back, 1);
-    for (bool stays_back = workers_at_work(pool) > 0; stays_back;) {
+    for (bool stays_back = pool_workers_at_work(pool) > 1; stays_back;) {
         struct lane_sample before = sample_lane(worker);
-        os_nap(STEP_BACK);
+        pool_nap(pool, STEP_BACK);
         stays_back = others_keep_pace(worker, before, submits);
     }
-    sub_relaxed(&pool->stepping_back, 1);
 }
 
 OUT_OF_LINE void pace_submitting_worker(struct worker *worker)
@@ -112,4 +107,20 @@ void pace_at_end_of_window(struct worker *worker)
     else
         return;
     pace->since = os_stopwatch();
+}
+
+void pace_before_parking(struct worker *worker, unsigned streak)
+{
+    struct pace *pace = &worker->pace;
+    int64_t now = os_stopwatch();
+    bool is_cycling = now - pace->ran_dry_at <
+                      QUICK_CYCLE + (streak < LONGEST_CYCLE_STREAK ? streak : 0) * (TINY_TASK / 4);
+    if (pace->has_napped)
+        spin_learn(&pace->nap_spin, streak >= LEAST_BATCH);
+    pace->has_napped = is_cycling && streak != 0 &&
+                       load_relaxed(&worker->pool->queue.bound) >= LEAST_BOUND_FOR_BATCHES &&
+                       spin_is_worthwhile(&pace->nap_spin);
+    if (pace->has_napped)
+        os_nap(STEP_BACK);
+    pace->ran_dry_at = pace->has_napped ? os_stopwatch() : now;
 }

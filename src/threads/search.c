@@ -220,9 +220,13 @@ static bool park(struct worker *worker)
 
 static bool search(struct worker *worker)
 {
+    unsigned streak = worker->streak;
+    worker->streak = 0;
     for (;;) {
         begin_search(worker);
         enum finding finding = search_may_spin(worker) ? spin_for_work(worker) : FOUND_NOTHING;
+        if (finding == FOUND_NOTHING)
+            pace_before_parking(worker, streak);
         for (bool has_parked = false; finding == FOUND_NOTHING; has_parked = true) {
             finding = look(worker, true);
             if (finding != FOUND_NOTHING)
@@ -249,7 +253,6 @@ static OUT_OF_LINE bool find_task_slowly(struct worker *worker, enum activity ac
         if (take_with_refills(worker, true))
             return true;
     }
-    worker->streak = 0;
     return search(worker);
 }
 

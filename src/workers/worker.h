@@ -31,7 +31,9 @@ struct lane_sample {
 struct pace {
     int64_t since;
     unsigned streak;
-    bool has_paused;
+    bool has_paused, has_napped;
+    int64_t ran_dry_at;
+    struct spin_state nap_spin;
     struct lane_sample sample;
     uint64_t submitted;
 };
