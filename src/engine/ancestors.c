@@ -7,14 +7,14 @@
 #include "graph/walk.h"
 
 struct helping {
-    struct wait *wait;
+    struct waiting *wait;
     bobbin_future *task;
     bobbin_group *group;
     struct walk walk;
     bobbin_status status;
 };
 
-bool ancestors_need_help(const struct wait *wait)
+bool ancestors_need_help(const struct waiting *wait)
 {
     return wait->deadline == BOBBIN_FOREVER && this_thread()->frame;
 }
@@ -57,7 +57,7 @@ static void push_waiting_members(struct helping *helping, bobbin_group *group, b
     group_unlock(group);
 }
 
-static bool run_a_member(struct wait *wait, bobbin_group *group)
+static bool run_a_member(struct waiting *wait, bobbin_group *group)
 {
     enum runner runner = wait_begin_help(wait);
     struct entry task;
@@ -70,7 +70,8 @@ static bool run_a_member(struct wait *wait, bobbin_group *group)
 }
 
 /* False if waiting for the group would deadlock. */
-static bool follow_group(const struct wait *wait, const struct visit_point *at, bobbin_group *group)
+static bool follow_group(const struct waiting *wait, const struct visit_point *at,
+                         bobbin_group *group)
 {
     group_lock(group);
     if (wait->is_prepared)
@@ -161,7 +162,7 @@ static void helping_end(void *subject)
     walk_free(&helping->walk);
 }
 
-bobbin_status ancestors_help(struct wait *wait, bobbin_future *task, bobbin_group *group)
+bobbin_status ancestors_help(struct waiting *wait, bobbin_future *task, bobbin_group *group)
 {
     struct helping helping = {.wait = wait, .task = task, .group = group, .status = BOBBIN_EMPTY};
     if (wait->is_prepared)

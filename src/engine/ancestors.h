@@ -16,11 +16,12 @@
 #include "engine/wait.h"
 
 /* Whether the caller is a pool's code, and waits with no timeout. */
-INTERNAL bool ancestors_need_help(const struct wait *wait);
+INTERNAL bool ancestors_need_help(const struct waiting *wait);
 
 /* Walks once, from a waiting task or promise, or else from a group's waiting members. BOBBIN_BUSY
  * if it ran or ended any task, and BOBBIN_EMPTY if not. Or why the wait must fail: BOBBIN_DEADLOCK,
  * BOBBIN_NO_RESOURCES or BOBBIN_WRONG_PROCESS. */
-INTERNAL bobbin_status ancestors_help(struct wait *wait, bobbin_future *task, bobbin_group *group);
+INTERNAL bobbin_status ancestors_help(struct waiting *wait, bobbin_future *task,
+                                      bobbin_group *group);
 
 #endif

@@ -252,7 +252,7 @@ bobbin_status pool_await(bobbin_pool *pool, bool idle, int64_t timeout)
 {
     if (called_by_pool(pool) || (!idle && this_thread()->departed_from == pool))
         return BOBBIN_DEADLOCK;
-    struct wait wait;
+    struct waiting wait;
     wait_init(&wait, pool, NULL, NULL, timeout);
     if (wait.deadline != DEADLINE_PASSED)
         wait_prepare(&wait);

@@ -11,7 +11,7 @@ static bool task_has_ended(void *header)
 }
 
 /* BOBBIN_BUSY if it must look again. */
-static bobbin_status await_once(struct wait *wait, bobbin_future *header)
+static bobbin_status await_once(struct waiting *wait, bobbin_future *header)
 {
     bool is_pool_code = this_thread()->frame != NULL;
     uint32_t watched = wait->is_prepared ? header_watch(header) : 0;
@@ -45,7 +45,7 @@ static bobbin_status await_once(struct wait *wait, bobbin_future *header)
 static bobbin_status await_task(bobbin_future *header, int64_t timeout)
 {
     bobbin_pool *pool = pool_owning(header);
-    struct wait wait;
+    struct waiting wait;
     wait_init(&wait, pool, header, header_group(header), timeout);
     bobbin_status status = BOBBIN_BUSY;
     while (status == BOBBIN_BUSY && !header_has_ended(header)) {
@@ -83,7 +83,7 @@ static bobbin_status await_promise(bobbin_future *header, int64_t timeout)
 static bobbin_status await_sources(bobbin_future *header, bobbin_pool *pool)
 {
     const struct worker *worker = this_thread()->worker;
-    struct wait wait;
+    struct waiting wait;
     wait_init(&wait, worker && pool_is_usable(worker->pool) ? worker->pool : pool, header, NULL,
               BOBBIN_FOREVER);
     wait.stall.far_pool = pool;

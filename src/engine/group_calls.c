@@ -21,7 +21,7 @@ struct group_call {
     bobbin_group *group;
     enum goal goal;
     bobbin_status status; /* BOBBIN_BUSY until the call is over */
-    struct wait wait;
+    struct waiting wait;
     bool has_requested;
     struct group_result result;
     bobbin_future *collected;
@@ -97,7 +97,7 @@ static bool group_has_changed(void *subject)
     return event_epoch(&seen->group->changed) != seen->epoch;
 }
 
-static void await_change(struct wait *wait, struct group_epoch seen)
+static void await_change(struct waiting *wait, struct group_epoch seen)
 {
     if (wait->is_prepared)
         event_wait(&seen.group->changed, seen.epoch, wait->deadline, NULL);

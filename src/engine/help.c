@@ -17,7 +17,7 @@ static bool stack_fills_limit(const bobbin_group *group, size_t most_frames)
     return turns == group->limit;
 }
 
-bool waiting_deadlocks(const struct wait *wait, bobbin_future *header)
+bool waiting_deadlocks(const struct waiting *wait, bobbin_future *header)
 {
     bobbin_pool *pool = pool_owning(header);
     size_t most_frames = wait_frames_to_search(wait);
@@ -46,7 +46,7 @@ static bool has_scheduled_member(bobbin_group *group)
     return false;
 }
 
-bool waiting_for_group_deadlocks(const struct wait *wait, bobbin_group *group)
+bool waiting_for_group_deadlocks(const struct waiting *wait, bobbin_group *group)
 {
     bobbin_pool *pool = pool_of_group(group);
     return stack_has(NULL, group, wait_frames_to_search(wait)) ||
@@ -73,7 +73,7 @@ static void look_for_work(bobbin_pool *pool, bobbin_future *header, bool may_run
     task_unlock(&pool->timers, header->parts, group);
 }
 
-bool help_with_task(struct wait *wait, bobbin_future *header, struct look *look)
+bool help_with_task(struct waiting *wait, bobbin_future *header, struct look *look)
 {
     /* The group's epoch must be read before asking whether to help, as the answer can change. */
     uint32_t epoch = wait->stall.group ? event_epoch(&wait->stall.group->changed) : 0;

@@ -13,13 +13,13 @@ struct look {
 };
 
 /* Whether the task cannot end until the caller has returned. */
-INTERNAL bool waiting_deadlocks(const struct wait *wait, bobbin_future *header);
+INTERNAL bool waiting_deadlocks(const struct waiting *wait, bobbin_future *header);
 
 /* The same for all of a group's members. The caller holds its lock. */
-INTERNAL bool waiting_for_group_deadlocks(const struct wait *wait, bobbin_group *group);
+INTERNAL bool waiting_for_group_deadlocks(const struct waiting *wait, bobbin_group *group);
 
 /* For a task of the wait's pool. True if it ran or ended that task, or
  * one that is ahead of it in its group. */
-INTERNAL bool help_with_task(struct wait *wait, bobbin_future *header, struct look *look);
+INTERNAL bool help_with_task(struct waiting *wait, bobbin_future *header, struct look *look);
 
 #endif

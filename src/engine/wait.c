@@ -4,7 +4,7 @@
 #include "engine/end.h"
 #include "engine/run.h"
 
-ALWAYS_INLINE void wait_init(struct wait *wait, bobbin_pool *pool, bobbin_future *task,
+ALWAYS_INLINE void wait_init(struct waiting *wait, bobbin_pool *pool, bobbin_future *task,
                              bobbin_group *group, int64_t timeout)
 {
     wait->pool = pool;
@@ -16,7 +16,7 @@ ALWAYS_INLINE void wait_init(struct wait *wait, bobbin_pool *pool, bobbin_future
     wait->stall.frame = NULL;
 }
 
-void wait_prepare(struct wait *wait)
+void wait_prepare(struct waiting *wait)
 {
     wait->is_prepared = true;
     orphan_dropped_tasks();
@@ -28,20 +28,20 @@ void wait_prepare(struct wait *wait)
         stall_begin(&wait->stall);
 }
 
-void wait_unprepare(struct wait *wait)
+void wait_unprepare(struct waiting *wait)
 {
     wait->is_prepared = false;
     stall_end(&wait->stall);
 }
 
-enum runner wait_begin_help(struct wait *wait)
+enum runner wait_begin_help(struct waiting *wait)
 {
     if (wait->deadline == BOBBIN_FOREVER && own_worker(wait->pool))
         return RUNNER_HELPER;
     return stall_begin_rescue(&wait->stall) ? RUNNER_OUTSIDER : RUNNER_NONE;
 }
 
-void wait_end_help(struct wait *wait, enum runner runner, struct entry *task)
+void wait_end_help(struct waiting *wait, enum runner runner, struct entry *task)
 {
     if (runner == RUNNER_OUTSIDER)
         stall_end_rescue(&wait->stall, task != NULL);
@@ -51,7 +51,7 @@ void wait_end_help(struct wait *wait, enum runner runner, struct entry *task)
     run_nested(wait->pool, task, runner);
 }
 
-bool wait_adopt(struct wait *wait, bobbin_future *task, bobbin_group *group)
+bool wait_adopt(struct waiting *wait, bobbin_future *task, bobbin_group *group)
 {
     struct effects effects = effects_begin(wait->pool);
     bobbin_future *orphan = task && header_adopt(task) ? task : NULL;

@@ -14,7 +14,7 @@ enum {
     FRAMES_SEARCHED_AT_ONCE = 32
 };
 
-struct wait {
+struct waiting {
     bobbin_pool *pool;
     int64_t deadline;
     bool is_prepared;
@@ -23,31 +23,31 @@ struct wait {
 };
 
 /* `task` and `group` may be NULL. */
-INTERNAL void wait_init(struct wait *wait, bobbin_pool *pool, bobbin_future *task,
+INTERNAL void wait_init(struct waiting *wait, bobbin_pool *pool, bobbin_future *task,
                         bobbin_group *group, int64_t timeout);
 
 /* How far to look for a wait's own work on its stack. A chain of waits would be quadratic if each
  * searched all of it, so that is left until the wait is about to sleep. */
-static inline size_t wait_frames_to_search(const struct wait *wait)
+static inline size_t wait_frames_to_search(const struct waiting *wait)
 {
     return wait->is_prepared ? SIZE_MAX : FRAMES_SEARCHED_AT_ONCE;
 }
 
 /* These are called with no lock. */
 
-INTERNAL void wait_prepare(struct wait *wait);
+INTERNAL void wait_prepare(struct waiting *wait);
 /* It need not have been prepared. */
-INTERNAL void wait_unprepare(struct wait *wait);
+INTERNAL void wait_unprepare(struct waiting *wait);
 
 /* Each attempt to help is between these two. The first returns who the caller would run a task as,
  * or RUNNER_NONE, and may return with the stalls' lock. The second runs `task`, unless that is
  * NULL. */
-INTERNAL enum runner wait_begin_help(struct wait *wait);
-INTERNAL void wait_end_help(struct wait *wait, enum runner runner, struct entry *task);
+INTERNAL enum runner wait_begin_help(struct waiting *wait);
+INTERNAL void wait_end_help(struct waiting *wait, enum runner runner, struct entry *task);
 
 /* Ends the task if it is an orphan, or else one of the group's. Either may be NULL. False if there
  * was none. */
-INTERNAL bool wait_adopt(struct wait *wait, bobbin_future *task, bobbin_group *group);
+INTERNAL bool wait_adopt(struct waiting *wait, bobbin_future *task, bobbin_group *group);
 
 /* Whether the caller has yet to finish showing the pool's queue for bobbin_shutdown_now. */
 INTERNAL bool caller_is_draining(bobbin_pool *pool);

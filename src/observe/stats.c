@@ -14,7 +14,7 @@ bobbin_stats bobbin_get_stats(bobbin_pool *pool)
     stats.caller_ran = pool_count(pool, COUNT_CALLER_RAN);
     for (unsigned why = 0; why < BOBBIN_STATUS_COUNT; why++)
         stats.dropped += pool_count(pool, COUNT_DROPPED + why);
-    stats.rejected = pool_count(pool, COUNT_REFUSED + BOBBIN_REJECTED);
+    stats.rejected = pool_count(pool, COUNT_REFUSED + (unsigned)BOBBIN_REJECTED);
     stats.steals = pool_count(pool, COUNT_STEALS);
 
     stats.waiting = pool_waiting(pool);

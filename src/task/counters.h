@@ -15,13 +15,13 @@ enum counter {
     COUNT_FAILED,
     COUNT_CALLER_RAN,
     COUNT_STEALS,
-    COUNT_HELD,                                          /* ever put behind a group's limit */
-    COUNT_UNHELD,                                        /* and taken from there */
-    COUNT_WAITED,                                        /* ever accepted with an `after` */
-    COUNT_UNWAITED,                                      /* and moved on from waiting for it */
-    COUNT_DROPPED,                                       /* one for each status */
-    COUNT_REFUSED = COUNT_DROPPED + BOBBIN_STATUS_COUNT, /* likewise */
-    COUNTERS = COUNT_REFUSED + BOBBIN_STATUS_COUNT
+    COUNT_HELD,                                               /* ever put behind a group's limit */
+    COUNT_UNHELD,                                             /* and taken from there */
+    COUNT_WAITED,                                             /* ever accepted with an `after` */
+    COUNT_UNWAITED,                                           /* and moved on from waiting for it */
+    COUNT_DROPPED,                                            /* one for each status */
+    COUNT_REFUSED = COUNT_DROPPED + (int)BOBBIN_STATUS_COUNT, /* likewise */
+    COUNTERS = COUNT_REFUSED + (int)BOBBIN_STATUS_COUNT
 };
 
 struct counters {

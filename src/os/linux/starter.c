@@ -7,6 +7,7 @@
 #include "os/linux/priority.h"
 
 #include <semaphore.h>
+#include <sys/prctl.h>
 
 #define STARTER_STACK_SIZE ((size_t)64 << 10)
 
@@ -37,7 +38,7 @@ static void semaphore_wait(sem_t *semaphore)
 
 static void *starter_main(void *unused)
 {
-    os_name_thread("bobbin", "starter");
+    prctl(PR_SET_NAME, "bobbin-starter");
     for (semaphore_wait(&starter.asked); starter.request; semaphore_wait(&starter.asked)) {
         starter.started = spawn_without_signals(starter.request);
         sem_post(&starter.answered);
