@@ -50,17 +50,17 @@ static ALWAYS_INLINE bool loop_run_claim(struct loop *loop, struct claim claim, 
 }
 
 /* How a thread has got on with its own share. */
-struct progress {
+struct share_progress {
     uint32_t pieces;
     uint32_t least_claim;
     int64_t first_claim_took;
     uint32_t first_claim_pieces;
 };
 
-static struct progress work_through_own(struct team *team, unsigned slot)
+static struct share_progress work_through_own(struct team *team, unsigned slot)
 {
     struct loop *loop = team_loop(team);
-    struct progress progress = {0, 1, 0, 0};
+    struct share_progress progress = {0, 1, 0, 0};
     struct claim_size size = {CLAIM_DIVISOR, 1, loop->largest_claim};
     int64_t start = os_stopwatch();
     for (struct claim claim; share_claim(&team->shares[slot], true, size, &claim) &&
@@ -138,7 +138,7 @@ bool loop_help(struct worker *worker, bool is_idle, struct team *team, uint32_t 
     struct loop *loop = team_loop(team);
     struct theft theft;
     theft_begin(&theft, worker, is_idle, loop->root, &team->latch, loop->fp_mode);
-    struct progress own = work_through_own(team, slot);
+    struct share_progress own = work_through_own(team, slot);
     bool was_useful =
         2 * own.pieces * load_relaxed(&team->size) >= loop->pieces.pieces &&
         own.first_claim_took * own.pieces >= LEAST_USEFUL_HELP * own.first_claim_pieces;
