@@ -21,7 +21,8 @@ static void run_pieces(struct team *team, unsigned slot)
     struct loop *loop = *(struct loop **)(void *)team->loop;
     for (unsigned step = 0; step < SLOTS; step++) {
         struct claim claim;
-        if (share_claim(&team->shares[(slot + step) % SLOTS], step == 0, 1, 1, &claim))
+        if (share_claim(&team->shares[(slot + step) % SLOTS], step == 0,
+                        (struct claim_size){1, 1, 1}, &claim))
             increment(&loop->visits[claim.begin]);
     }
 }
