@@ -15,19 +15,6 @@ void gates_pass(struct gates *gates)
         lock_release(gates_enter(gates, stripe));
 }
 
-ALWAYS_INLINE void waiting_begin(struct timers *timers, bobbin_future *dependent,
-                                 struct effects *effects)
-{
-    bobbin_group *group = header_group(dependent);
-    if (group && !group->waits_for_outsiders)
-        group->waits_for_outsiders = sources_include_outsider(dependent);
-    if (dependent->parts & HAS_TIMER)
-        timers_expect(timers);
-    count_one(effects->caller, COUNT_WAITED);
-    if (sources_join(dependent))
-        waiting_end(timers, dependent, true, effects);
-}
-
 static ALWAYS_INLINE void note_ready_time(struct timers *timers, bobbin_future *dependent)
 {
     if (!(dependent->parts & HAS_DETAILS))
@@ -47,9 +34,8 @@ static bobbin_status fate_of(struct timers *timers, bobbin_future *dependent)
                                                                                   : BOBBIN_OK;
 }
 
-/* It counts as waiting until it is somewhere else, so that it is never missed. */
-void waiting_end(struct timers *timers, bobbin_future *dependent, bool may_drop,
-                 struct effects *effects)
+static void move_on(struct timers *timers, bobbin_future *dependent, bool may_drop,
+                    struct effects *effects)
 {
     bobbin_status fate = fate_of(timers, dependent);
     dependent->drop_status = (uint8_t)fate;
@@ -63,6 +49,30 @@ void waiting_end(struct timers *timers, bobbin_future *dependent, bool may_drop,
         member_make_ready(dependent, effects);
     else
         dispatch_accepted(&timers->dispatcher, dependent, effects);
+}
+
+ALWAYS_INLINE void waiting_begin(struct timers *timers, bobbin_future *dependent,
+                                 struct effects *effects)
+{
+    bobbin_group *group = header_group(dependent);
+    if (group && !group->waits_for_outsiders)
+        group->waits_for_outsiders = sources_include_outsider(dependent);
+    if (dependent->parts & HAS_TIMER)
+        timers_expect(timers);
+    count_one(effects->caller, COUNT_WAITED);
+    if (!sources_join(dependent))
+        return;
+    /* First, or the last worker could run it and then stay for it, and a submit need not settle.
+     * The gate keeps a shutdown from missing it. */
+    count_one(effects->caller, COUNT_UNWAITED);
+    move_on(timers, dependent, true, effects);
+}
+
+/* It counts as waiting until it is somewhere else, so that it is never missed. */
+void waiting_end(struct timers *timers, bobbin_future *dependent, bool may_drop,
+                 struct effects *effects)
+{
+    move_on(timers, dependent, may_drop, effects);
     count_one(effects->caller, COUNT_UNWAITED);
 }
 

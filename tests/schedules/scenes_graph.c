@@ -272,3 +272,19 @@ SCENE(a_groups_future_ends_whoever_ends_the_last_plain_member)
     EXPECT_STATUS(status, latch_count(&runs) == 3 ? BOBBIN_OK : BOBBIN_SKIPPED);
     stage_strike(&set);
 }
+
+/* The worker may run the task, and decide whether to stay, before the submit has returned. */
+RACY_SCENE(the_last_worker_retires_after_a_task_whose_source_had_ended)
+{
+    bobbin_config config = config_of(0, 1, BOBBIN_UNBOUNDED, BOBBIN_POLICY_BLOCK);
+    config.keep_alive = BOBBIN_MS(1);
+    stage set = {.pool = pool_of(config)};
+    bobbin_future *source = launch(&set, (bobbin_task){.run = task_nothing});
+    EXPECT_OK(bobbin_future_wait(source, BOBBIN_FOREVER, NULL));
+    EXPECT_OK(finish(launch_after(&set, (bobbin_task){.run = task_nothing}, source)));
+    bobbin_future_release(source);
+    scheduler_sleep(NULL, scheduler_now() + BOBBIN_SEC(1));
+    await_rest();
+    EXPECT_STAT(set.pool, threads, 0);
+    stage_strike(&set);
+}
