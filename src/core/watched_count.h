@@ -49,6 +49,12 @@ static inline unsigned count_read(struct watched_count *count)
     return word / COUNT_ONE;
 }
 
+/* For a guess: it may be out of date. */
+static inline unsigned count_estimate(struct watched_count *count)
+{
+    return load_relaxed(&count->word) / COUNT_ONE;
+}
+
 /* With the lock. From here on the watcher sees all that was done by those who have left. */
 static inline void count_watch(struct watched_count *count, bool watched)
 {

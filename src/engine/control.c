@@ -93,8 +93,13 @@ static void close_and_unlock(bobbin_pool *pool, bool draining)
     struct effects effects = effects_begin(pool);
     lifecycle_close(pool, BOBBIN_STATE_SHUTDOWN, draining);
     sweep(pool, &effects);
+    /* Still counted once the lock is free, this call could be the one left to end the pool. */
+    bool is_finished = !effects_remain(&effects);
+    if (is_finished)
+        count_leave_locked(&pool->lifecycle.tasks_in_calls);
     rouse_and_unlock(pool);
-    effects_end(pool, &effects);
+    if (!is_finished)
+        effects_end(pool, &effects);
 }
 
 void pool_shutdown(bobbin_pool *pool)
@@ -214,6 +219,7 @@ size_t pool_stop(bobbin_pool *pool, void (*show)(void *, const bobbin_task *), v
         .pool = pool, .show = show, .context = context, .effects = effects_begin(pool)};
     lifecycle_close(pool, BOBBIN_STATE_STOP, false);
     sweep(pool, &stopping.effects);
+    queue_seal(&pool->queue);
     rouse_and_unlock(pool);
     stopping.swept = stopping.effects.dropped;
     stopping.effects.dropped = (struct task_list){0};

@@ -348,11 +348,6 @@ static void release_next(struct frame *frame)
         header_free_with_reference(header);
 }
 
-static ALWAYS_INLINE bool effects_remain(const struct effects *effects)
-{
-    return effects->flags != 0 || effects->unowned.first || effects->dropped.first;
-}
-
 static OUT_OF_LINE void frame_carry_out(struct frame *frame)
 {
     while (effects_remain(&frame->effects) && pool_is_usable(frame->pool)) {

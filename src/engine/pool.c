@@ -170,7 +170,7 @@ ALWAYS_INLINE bool pool_has_idle_cpu(bobbin_pool *pool)
 {
     int64_t at_work = pool_workers_at_work(pool);
     return at_work < load_relaxed(&pool->parallelism) &&
-           at_work + count_read(&pool->lifecycle.calls) < pool->cpus;
+           at_work + count_estimate(&pool->lifecycle.calls) < pool->cpus;
 }
 
 void pool_nap(bobbin_pool *pool, int64_t duration)

@@ -32,7 +32,7 @@ static bool has_no_cpu(const struct attachment *self)
     if (self->rank + 1 >= pool->cpus && team_attached(self->team) >= pool->cpus)
         return true;
     return !self->joins_at_once &&
-           pool_workers_at_work(pool) + count_read(&pool->lifecycle.calls) > pool->cpus;
+           pool_workers_at_work(pool) + count_estimate(&pool->lifecycle.calls) > pool->cpus;
 }
 
 /* One more than there are CPUs for, to see whether the loop blocks; and if it does, all. */

@@ -111,6 +111,14 @@ void queue_set_rules(struct queue *queue, struct queue_rules rules)
     queue_unlock(queue);
 }
 
+void queue_seal(struct queue *queue)
+{
+    assert(queue_flow(queue) == FLOW_STOPPED);
+    queue_lock(queue);
+    queue->is_sealed = true;
+    queue_unlock(queue);
+}
+
 static size_t spill_filter(struct queue *queue, entry_filter *filter, void *context)
 {
     struct task_list unseen = queue->spill;

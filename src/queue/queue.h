@@ -4,10 +4,10 @@
  * whose own is empty steals. LIFO and priority tasks lie in a priority queue, under the one lane's
  * lock. So does the spill: accepted tasks whose turn came when there was no memory for an entry.
  *
- * The bound is exact, and costs a push nothing. A tail window is granted only out of credit, which
- * is the room that there was at the last count. When that runs out, a pusher closes every tail and
- * counts again. Those who may pass the bound get windows that are marked so; any other pusher that
- * draws from one leaves a tombstone.
+ * The bound costs a push nothing, and is as exact as queue_length_locked. A tail window is granted
+ * only out of credit, which is the room that there was at the last count. When that runs out, a
+ * pusher closes every tail and counts again. Those who may pass the bound get windows that are
+ * marked so; any other pusher that draws from one leaves a tombstone.
  *
  * push.h and take.h have the two ends. This file has what needs the queue at rest. */
 #ifndef BOBBIN_QUEUE_QUEUE_H
@@ -29,7 +29,7 @@ enum flow {
     FLOW_OPEN,
     FLOW_ONLY_WAITERS, /* those who wait for that very task */
     FLOW_PAUSED,
-    FLOW_STOPPED /* and no task may enter */
+    FLOW_STOPPED /* and only accepted tasks may enter, until the queue is sealed */
 };
 
 /* In a header's `lane`. The spill is under the first lane's lock. */
@@ -56,6 +56,7 @@ struct queue {
     /* Written with every lane's lock. */
     ATOMIC(size_t) bound;
     ATOMIC(uint8_t) least_pass, flow;
+    bool is_sealed;
 
     /* Written with the first lane's lock. */
     OWN_LINE ATOMIC(size_t) listed; /* in the next two */
@@ -105,6 +106,9 @@ INTERNAL bool queue_has_open_head(struct queue *queue);
 /* The rest take the locks that they need. */
 
 INTERNAL size_t queue_length(struct queue *queue);
+
+/* Before a stopped queue is drained. Until then it catches the tasks that are on their way in. */
+INTERNAL void queue_seal(struct queue *queue);
 
 /* Takes a task out of turn, and moves it to PLACE_TAKEN. False if it is not queued, or if it is
  * `to_run` and may not start now. A periodic task must be kept from being queued again meanwhile.

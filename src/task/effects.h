@@ -38,6 +38,11 @@ static ALWAYS_INLINE struct effects effects_none(struct caller caller)
     return effects;
 }
 
+static ALWAYS_INLINE bool effects_remain(const struct effects *effects)
+{
+    return effects->flags != 0 || effects->unowned.first || effects->dropped.first;
+}
+
 /* The caller has taken the task from wherever it was. */
 static inline void effects_drop(struct effects *effects, bobbin_future *header, bobbin_status why)
 {

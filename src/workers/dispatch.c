@@ -31,7 +31,7 @@ static OUT_OF_LINE bool dispatch_past_rules(const struct dispatcher *dispatcher,
     struct queue *queue = dispatcher->queue;
     struct reservation reservation = {0};
     queue_lock(queue);
-    bool is_open = queue_flow(queue) != FLOW_STOPPED;
+    bool is_open = !queue->is_sealed;
     if (is_open)
         reservation = queue_reserve_locked(queue, effects->caller.stripe, entry->priority);
     if (is_open && !reservation.entry)

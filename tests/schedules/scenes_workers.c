@@ -389,3 +389,14 @@ SCENE(a_sleeping_joiner_hears_of_its_thiefs_pipeline)
     EXPECT_OK(bobbin_invoke(pool, fork_a_pipeline, &(gate){0}, NULL));
     bobbin_destroy(pool);
 }
+
+/* The timer may fire after the queue has stopped, and before the timers are swept. */
+RACY_SCENE(a_stop_counts_a_timer_that_comes_due_meanwhile)
+{
+    stage set = {.pool = pool_of(bobbin_config_single())};
+    bobbin_future *timer = launch(&set, (bobbin_task){.run = task_nothing, .delay = BOBBIN_US(1)});
+    scheduler_sleep(NULL, scheduler_now() + BOBBIN_US(1));
+    size_t dropped = bobbin_shutdown_now(set.pool, NULL, NULL);
+    EXPECT_STATUS(finish(timer), dropped == 1 ? BOBBIN_SHUTDOWN : BOBBIN_OK);
+    stage_strike(&set);
+}
