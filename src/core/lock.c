@@ -4,8 +4,6 @@
 #include "core/spin.h"
 
 #define FIRST_BACKOFF INT64_C(50)
-#define STREAM_GAP BOBBIN_US(1)
-#define LONGEST_STREAM_BACKOFF BOBBIN_US(4)
 #define LONGEST_BACKOFF BOBBIN_US(2)
 /* Sleepers get the lock one wake-up apart, so a crowd that comes at once does better to spin. */
 #define LONGEST_SPIN BOBBIN_US(20)
@@ -80,22 +78,13 @@ static ALWAYS_INLINE bool lock_take_if_free(struct lock *lock)
     return cas_acquire(&lock->word, &expected, LOCK_HELD);
 }
 
-/* A thread that loses again at once is in a stream of short operations, and the holder probably is
- * too. They get on best in long turns, so it starts where it left off. */
 static OUT_OF_LINE void lock_contend(struct lock *lock)
 {
-    static THREAD_LOCAL int64_t won_at, last_backoff;
-    int64_t backoff = os_stopwatch() - won_at < STREAM_GAP + last_backoff
-                          ? time_earlier(2 * last_backoff, LONGEST_STREAM_BACKOFF)
-                          : FIRST_BACKOFF;
-    for (int64_t spun = 0; spun < LONGEST_SPIN;
+    for (int64_t spun = 0, backoff = FIRST_BACKOFF; spun < LONGEST_SPIN;
          spun += backoff, backoff = time_earlier(2 * backoff, LONGEST_BACKOFF)) {
         spin_quietly(backoff);
-        if (!lock_seems_held(lock) && lock_take_if_free(lock)) {
-            won_at = os_stopwatch();
-            last_backoff = backoff;
+        if (!lock_seems_held(lock) && lock_take_if_free(lock))
             return;
-        }
     }
     while (exchange_acquire(&lock->word, LOCK_CONTENDED) != LOCK_FREE)
         os_wait(&lock->word, LOCK_CONTENDED, BOBBIN_FOREVER);
