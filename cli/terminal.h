@@ -22,8 +22,8 @@ const char *ink_code(ink colour);
 /* The columns to fill. */
 int terminal_width(void);
 
-/* For all that may hold a user's text: each control character or stray byte becomes a '?'. Headings,
- * wrapped text and facts are printed this way too. */
+/* For all that may hold a user's text: each control character or stray byte becomes a '?'.
+ * Headings, wrapped text and facts are printed this way too. */
 void print_plain(FILE *stream, const char *text);
 
 void print_title(const char *title);

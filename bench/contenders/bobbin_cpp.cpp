@@ -41,7 +41,7 @@ void run_loop(const loop *job)
                        [job](size_t begin, size_t end) { job->body(job->arg, begin, end, 0); });
 }
 
-const parallelism PARALLELISM = {nullptr, nullptr, run_loop, nullptr};
+const parallelism PARALLELISM = {nullptr, nullptr, run_loop, nullptr, nullptr};
 
 } // namespace
 

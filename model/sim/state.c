@@ -17,7 +17,8 @@ sim_counters sim_get_counters(const sim *pool)
 
 int64_t state_idle_timeout(const sim *pool)
 {
-    return policy_idle_timeout(&pool->config, pool->state, pool->threads.count, pool->queue.tasks > 0);
+    return policy_idle_timeout(&pool->config, pool->state, pool->threads.count,
+                               pool->queue.tasks > 0);
 }
 
 void state_report(const sim *pool, sim_rule rule, uint32_t thread, const sim_task *task)
