@@ -91,8 +91,10 @@ static void fork_stripe_unlock(struct fork_stripe *stripe)
 {
     struct link *link = stripe->deques.next;
     while (link != &stripe->deques &&
-           list_is_empty(&CONTAINER_OF(link, struct deque, in_stripe)->shared))
+           list_is_empty(&CONTAINER_OF(link, struct deque, in_stripe)->shared)) {
         link = link->next;
+        assert(link);
+    }
     show_if_changed(&stripe->has_shared, link != &stripe->deques);
     show_if_changed(&stripe->has_deques, !list_is_empty(&stripe->deques));
     lock_release(&stripe->lock);

@@ -85,6 +85,7 @@ static ALWAYS_INLINE void entry_copy_argument(struct entry *entry, const void *a
 /* These two are NULL if it has none. */
 static inline bobbin_future *entry_header(const struct entry *entry)
 {
+    assert(entry->kind != ENTRY_HEADER || entry->header);
     return entry->kind == ENTRY_HEADER ? entry->header : NULL;
 }
 
