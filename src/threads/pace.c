@@ -117,7 +117,11 @@ void pace_before_parking(struct worker *worker, unsigned streak)
                       QUICK_CYCLE + (streak < LONGEST_CYCLE_STREAK ? streak : 0) * (TINY_TASK / 4);
     if (pace->has_napped)
         spin_learn(&pace->nap_spin, streak >= LEAST_BATCH);
-    pace->has_napped = is_cycling && streak != 0 &&
+    /* A nap would hold up whoever waits for such tasks, or for the ones that they submit. */
+    uint64_t submitted = counters_read(&worker->counters, COUNT_ACCEPTED);
+    bool is_unhurried = worker->task.kind < ENTRY_MEMBER && submitted == pace->submitted_when_dry;
+    pace->submitted_when_dry = submitted;
+    pace->has_napped = is_cycling && is_unhurried && streak != 0 &&
                        load_relaxed(&worker->pool->queue.bound) >= LEAST_BOUND_FOR_BATCHES &&
                        spin_is_worthwhile(&pace->nap_spin);
     if (pace->has_napped)

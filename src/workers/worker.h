@@ -33,6 +33,7 @@ struct pace {
     unsigned streak;
     bool has_paused, has_napped;
     int64_t ran_dry_at;
+    uint64_t submitted_when_dry;
     struct spin_state nap_spin;
     struct lane_sample sample;
     uint64_t submitted;
