@@ -84,7 +84,8 @@ test_a_higher_level_compresses_better() {
 
 test_memory_is_flat() {
     mkfifo pipe
-    "$PGZIP" -1 -p 2 <pipe >/dev/null &
+    # AddressSanitizer would otherwise hold on to all that is freed.
+    ASAN_OPTIONS=${ASAN_OPTIONS:-}:quarantine_size_mb=0 "$PGZIP" -1 -p 2 <pipe >/dev/null &
     local pid=$! peak_kib=()
     for size in 16M 64M; do
         head -c "$size" /dev/zero

@@ -29,7 +29,7 @@ static bobbin_pool *paused_pool(int order)
 static void expect_burst_returned(bobbin_pool *pool)
 {
     EXPECT(memory_peak() > (size_t)BURST * sizeof(void *));
-    AWAIT(memory_in_use() < EMPTY_POOL_BYTES);
+    AWAIT(memory_in_use() < DRAINED_POOL_BYTES);
     pool_finish(pool);
     expect_nothing_left();
 }
@@ -183,7 +183,7 @@ TEST(retired_threads_give_memory_back)
     gate_open(&hold);
     /* An unjoined thread keeps its stack, and the last to leave has nobody to join it. */
     AWAIT(threads_unjoined() <= 1);
-    AWAIT(memory_in_use() < EMPTY_POOL_BYTES);
+    AWAIT(memory_in_use() < DRAINED_POOL_BYTES);
     pool_finish(pool);
     expect_nothing_left();
 }

@@ -53,7 +53,7 @@ TEST(many_serial_groups_keep_their_order_and_are_small_when_idle)
     for (size_t i = 0; i < SERIAL_GROUPS; i++)
         submit_steps(pool, &strands[i]);
     EXPECT_OK(bobbin_wait_idle(pool, BOBBIN_FOREVER));
-    AWAIT(memory_in_use() <= budget + EMPTY_POOL_BYTES);
+    AWAIT(memory_in_use() <= budget + DRAINED_POOL_BYTES);
     for (size_t i = 0; i < SERIAL_GROUPS; i++) {
         EXPECT_EQ(strands[i].steps, STEPS);
         bobbin_group_destroy(strands[i].group);

@@ -5,7 +5,9 @@
 #include "expect.h"
 
 enum {
-    EMPTY_POOL_BYTES = 64 * 1024
+    EMPTY_POOL_BYTES = 64 * 1024,
+    /* Each page that is still in use may keep up to eight spare ones beside it. */
+    DRAINED_POOL_BYTES = 2 * EMPTY_POOL_BYTES
 };
 
 typedef enum {
