@@ -31,12 +31,16 @@ function(paste path)
     set(pasted "${pasted}" PARENT_SCOPE)
 endfunction()
 
-# What one side of an #if has pasted, the other side and what follows still need.
-function(paste_platform platform)
-    file(GLOB files RELATIVE "${ROOT}" "${ROOT}/src/os/${platform}/*.c")
+macro(paste_folder folder)
+    file(GLOB files RELATIVE "${ROOT}" "${ROOT}/src/os/${folder}/*.c")
     foreach(file IN LISTS files)
         paste("${file}")
     endforeach()
+endmacro()
+
+# What one side of an #if has pasted, the other side and what follows still need.
+function(paste_platform platform)
+    paste_folder(${platform})
     set(text "${text}" PARENT_SCOPE)
 endfunction()
 
@@ -64,6 +68,7 @@ set(text "${banner}
 paste(src/os/atomic.h)
 string(APPEND text "\n#include \"bobbin.h\"\n")
 paste(src/os/os.h)
+paste_folder(unix)
 string(APPEND text "\n#if defined(__linux__) && !defined(BOBBIN_PLAIN_POSIX)\n")
 paste_platform(linux)
 string(APPEND text "\n#else\n")

@@ -1,33 +1,18 @@
-# Each folder of src/os/ has the same files, which do what only that kind of system can.
+# A platform is the folders of src/os/ that together have all of os.h. unix/ has what linux/ and
+# posix/ share.
 if(BOBBIN_PLAIN_POSIX OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
     set(platform posix)
 else()
     set(platform linux)
-    set(platform_helpers os/linux/affinity.c os/linux/cgroup.c os/linux/priority.c
-                         os/linux/starter.c)
 endif()
 set(BOBBIN_PLATFORM ${platform} PARENT_SCOPE)
+file(GLOB platform_sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
+     os/unix/*.c os/${platform}/*.c)
 
 # The library's sources, lowest layer first. A layer includes only those before it.
 set(BOBBIN_SOURCES
-    os/clock.c
-    os/environment.c
-    os/file.c
     os/memory.c
-    os/pages.c
-    os/process.c
-    os/thread.c
-
-    ${platform_helpers}
-    os/${platform}/cpu_count.c
-    os/${platform}/fence.c
-    os/${platform}/futex.c
-    os/${platform}/notifier.c
-    os/${platform}/door.c
-    os/${platform}/run.c
-    os/${platform}/scheduling.c
-    os/${platform}/usage.c
-    os/attributes.c
+    ${platform_sources}
 
     policy/admit.c
     policy/beat.c

@@ -3,7 +3,6 @@
  * It is never destroyed. A destructor cannot tell exit, which must not wait for tasks, from
  * dlclose, which would have to. So there is none, and the library stays loaded instead. */
 #include "engine/pool.h"
-#include "os/loader.h"
 
 #include <limits.h>
 #include <stdlib.h>

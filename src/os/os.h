@@ -145,6 +145,12 @@ INTERNAL void os_door_hang_up(int caller);
 /* From the environment, unless the program has more privileges than whoever set that. */
 INTERNAL const char *os_trusted_setting(const char *name);
 
+/* loader.c */
+
+/* From here on, unloading leaves in place the shared object that `variable` is in. It takes the
+ * loader's lock. */
+INTERNAL void os_stay_loaded(const void *variable);
+
 /* run.c */
 
 /* Stands for the furthest ancestor that started with that variable so set, or else for this

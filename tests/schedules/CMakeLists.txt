@@ -30,6 +30,7 @@ bobbin_test(schedules
     SOURCES machine/accesses.c machine/descriptors.c machine/fiber.c machine/machine.c
             machine/memory.c machine/scheduler.c machine/stand_ins.c machine/statics.c
             machine/strategy.c machine/threads.c "${PROJECT_SOURCE_DIR}/src/os/posix/door.c"
+            "${PROJECT_SOURCE_DIR}/src/os/unix/loader.c"
             faults.c pooled.c program.c schedules.c self_checks.c sleepers.c stage.c watcher.c
             ${scenes}
     LIBRARY bobbin_simulated

@@ -1,6 +1,6 @@
 # The library again, with clock.c in place of its clock and futex, and support/supply.c under it.
 set(sources ${BOBBIN_SOURCES})
-list(FILTER sources EXCLUDE REGEX "/os/(clock|[a-z]+/futex)\\.c$")
+list(FILTER sources EXCLUDE REGEX "/os/[a-z]+/(clock|futex)\\.c$")
 add_library(bobbin_virtual STATIC ${sources})
 target_link_libraries(bobbin_virtual PUBLIC bobbin_internal PRIVATE test_support)
 add_custom_command(TARGET bobbin_virtual POST_BUILD VERBATIM

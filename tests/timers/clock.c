@@ -1,4 +1,4 @@
-/* Replaces src/os/clock.c and the platform's futex.c.
+/* Replaces the platform's clock.c and futex.c.
  *
  * `awake` counts the threads, other than the main one, that are not asleep here. Whoever starts or
  * wakes a thread counts it at that moment, so the count cannot touch 0 while work is changing

@@ -1,9 +1,9 @@
 /* How many CPUs the caller can use. */
 #include "os/linux/cpu_count.h"
 
-#include "os/cancellation.h"
 #include "os/linux/cgroup.h"
 #include "os/os.h"
+#include "os/unix/cancellation.h"
 
 #include <errno.h>
 #include <sched.h>

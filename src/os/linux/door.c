@@ -2,9 +2,9 @@
  * however the process ends, and no permissions, so each caller's user is checked. */
 #include "os/os.h"
 
-#include "os/at_fork.h"
-#include "os/cancellation.h"
-#include "os/descriptor.h"
+#include "os/unix/at_fork.h"
+#include "os/unix/cancellation.h"
+#include "os/unix/descriptor.h"
 
 #include <poll.h>
 #include <stdio.h>

@@ -1,7 +1,7 @@
 /* Which run a process belongs to, on Linux. */
 #include "os/os.h"
 
-#include "os/cancellation.h"
+#include "os/unix/cancellation.h"
 
 #include <stdio.h>
 #include <stdlib.h>

@@ -1,5 +1,5 @@
 /* A thread's name, CPUs and priority, on Linux. */
-#include "os/scheduling.h"
+#include "os/unix/scheduling.h"
 
 #include "os/linux/affinity.h"
 #include "os/linux/priority.h"

@@ -2,9 +2,9 @@
  * `answered`. The starter itself never takes the lock. */
 #include "os/linux/starter.h"
 
-#include "os/at_fork.h"
-#include "os/cancellation.h"
 #include "os/linux/priority.h"
+#include "os/unix/at_fork.h"
+#include "os/unix/cancellation.h"
 
 #include <semaphore.h>
 #include <sys/prctl.h>

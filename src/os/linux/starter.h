@@ -13,7 +13,7 @@
 #ifndef BOBBIN_OS_LINUX_STARTER_H
 #define BOBBIN_OS_LINUX_STARTER_H
 
-#include "os/spawn.h"
+#include "os/unix/spawn.h"
 
 /* A pool. */
 struct starter_client {

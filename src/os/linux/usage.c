@@ -1,7 +1,7 @@
 /* What the kernel has counted for the calling thread, on Linux. */
 #include "os/os.h"
 
-#include "os/cancellation.h"
+#include "os/unix/cancellation.h"
 
 #include <fcntl.h>
 #include <stdlib.h>

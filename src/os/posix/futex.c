@@ -6,11 +6,11 @@
  *
  * Each sleeper brings its own condition variable. With one for the bucket, every wake would have to
  * be a broadcast, and would disturb the threads of words that only share a hash. */
-#include "os/at_fork.h"
 #include "os/os.h"
+#include "os/unix/at_fork.h"
 
-#include "os/cancellation.h"
 #include "os/posix/condition.h"
+#include "os/unix/cancellation.h"
 
 #include <errno.h>
 

@@ -2,7 +2,7 @@
  * be both ends at once. POSIX leaves that to the system, and Linux, macOS and the BSDs allow it. */
 #include "os/os.h"
 
-#include "os/cancellation.h"
+#include "os/unix/cancellation.h"
 
 #include <errno.h>
 #include <fcntl.h>

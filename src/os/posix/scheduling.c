@@ -1,6 +1,6 @@
 /* POSIX gives a thread a scheduling policy. It has no name, CPUs or timer slack, and a nice value
  * is the whole process's, so those settings have no effect. */
-#include "os/scheduling.h"
+#include "os/unix/scheduling.h"
 
 #include <sched.h>
 #include <unistd.h>

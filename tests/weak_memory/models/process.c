@@ -6,7 +6,7 @@
 static os_word handlers;
 
 #define pthread_atfork(prepare, parent, child) ((void)(child), add_relaxed(&handlers, 1), 0)
-#include "os/at_fork.h"
+#include "os/unix/at_fork.h"
 
 static void *register_and_look(void *registered)
 {

@@ -1,6 +1,6 @@
 /* For the files of this folder that open descriptors. */
-#ifndef BOBBIN_OS_DESCRIPTOR_H
-#define BOBBIN_OS_DESCRIPTOR_H
+#ifndef BOBBIN_OS_UNIX_DESCRIPTOR_H
+#define BOBBIN_OS_UNIX_DESCRIPTOR_H
 
 #include <errno.h>
 #include <fcntl.h>

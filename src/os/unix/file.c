@@ -2,8 +2,8 @@
  * never a signal. */
 #include "os/os.h"
 
-#include "os/cancellation.h"
-#include "os/descriptor.h"
+#include "os/unix/cancellation.h"
+#include "os/unix/descriptor.h"
 
 #include <errno.h>
 #include <fcntl.h>

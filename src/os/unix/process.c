@@ -1,6 +1,6 @@
 /* Tells the child of a fork() from its parent without a system call. */
-#include "os/at_fork.h"
 #include "os/os.h"
+#include "os/unix/at_fork.h"
 
 /* Written only in a new child, which has one thread. */
 static unsigned process_generation;

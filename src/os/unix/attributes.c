@@ -2,7 +2,7 @@
 #include "os/os.h"
 
 #include "os/fp.h"
-#include "os/scheduling.h"
+#include "os/unix/scheduling.h"
 
 /* Some systems allow less, but not so little as libc's own functions need. */
 #define LEAST_STACK_SIZE ((size_t)16 << 10)

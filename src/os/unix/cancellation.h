@@ -1,6 +1,6 @@
 /* No call of the library is a cancellation point: a pthread_cancel would abandon it half done. */
-#ifndef BOBBIN_OS_CANCELLATION_H
-#define BOBBIN_OS_CANCELLATION_H
+#ifndef BOBBIN_OS_UNIX_CANCELLATION_H
+#define BOBBIN_OS_UNIX_CANCELLATION_H
 
 #include <pthread.h>
 

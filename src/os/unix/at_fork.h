@@ -1,6 +1,6 @@
 /* Registering a handler for the child of a fork(). */
-#ifndef BOBBIN_OS_AT_FORK_H
-#define BOBBIN_OS_AT_FORK_H
+#ifndef BOBBIN_OS_UNIX_AT_FORK_H
+#define BOBBIN_OS_UNIX_AT_FORK_H
 
 #include "os/atomic.h"
 

@@ -1,6 +1,5 @@
 /* Keeping the library's code mapped. */
-#ifndef BOBBIN_OS_LOADER_H
-#define BOBBIN_OS_LOADER_H
+#include "os/os.h"
 
 #include <dlfcn.h>
 #include <string.h>
@@ -10,9 +9,7 @@
 #pragma weak dlerror
 #pragma weak dlsym
 
-/* From here on, dlclose leaves in place the shared object that `variable` is in. It takes the
- * loader's lock. */
-static inline void os_stay_loaded(const void *variable)
+void os_stay_loaded(const void *variable)
 {
     Dl_info object;
     if (!dladdr || !dlerror || !dlsym || !dladdr(variable, &object))
@@ -25,5 +22,3 @@ static inline void os_stay_loaded(const void *variable)
     if (!open_object || !open_object(object.dli_fname, RTLD_LAZY | RTLD_NOLOAD | RTLD_NODELETE))
         (void)dlerror();
 }
-
-#endif

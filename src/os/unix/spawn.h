@@ -1,6 +1,6 @@
 /* Starting a thread, for the other files of this folder. thread.c has these. */
-#ifndef BOBBIN_OS_SPAWN_H
-#define BOBBIN_OS_SPAWN_H
+#ifndef BOBBIN_OS_UNIX_SPAWN_H
+#define BOBBIN_OS_UNIX_SPAWN_H
 
 #include "os/os.h"
 

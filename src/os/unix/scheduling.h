@@ -1,9 +1,9 @@
 /* The thread attributes that differ from system to system: where a thread runs, and how urgently.
  * Each back end's scheduling.c has these. */
-#ifndef BOBBIN_OS_SCHEDULING_H
-#define BOBBIN_OS_SCHEDULING_H
+#ifndef BOBBIN_OS_UNIX_SCHEDULING_H
+#define BOBBIN_OS_UNIX_SCHEDULING_H
 
-#include "os/spawn.h"
+#include "os/unix/spawn.h"
 
 struct scheduling;
 

@@ -1,7 +1,7 @@
 #include "os/os.h"
 
-#include "os/cancellation.h"
-#include "os/spawn.h"
+#include "os/unix/cancellation.h"
+#include "os/unix/spawn.h"
 
 #include <limits.h>
 #include <sched.h>
