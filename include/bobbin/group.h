@@ -1,10 +1,8 @@
 /* Groups: tasks to wait for, cancel, limit or collect together.
  *
- * One type serves as wait group, completion service, serial queue, bulkhead and ordered pipeline.
- * A task joins one through the `group` field of its bobbin_task.
- *
- * A worker that waits BOBBIN_FOREVER for a group of its own pool runs the group's tasks meanwhile,
- * and nothing else. Timed waits never do. */
+ * A task joins one through the `group` field of its bobbin_task. A worker that waits BOBBIN_FOREVER
+ * for a group of its own pool runs the group's tasks meanwhile, and nothing else. A timed wait runs
+ * nothing. */
 #ifndef BOBBIN_GROUP_H
 #define BOBBIN_GROUP_H
 
@@ -24,13 +22,13 @@ typedef struct bobbin_group_config {
      * when its turn comes, even if the queue is full. They start in the order of their submits,
      * whatever the pool's order. */
     unsigned limit;
-    /** The most that bobbin_group_pending may reach. 0 means no bound, unless the group has a
-     * limit. It then means the limit plus the pool's queue_capacity, where a hand-off queue counts
-     * as 65,536.
+    /** How many tasks may be pending, as bobbin_group_pending counts them. With 0, a group with no
+     * limit has no bound. A group with a limit may then have that many plus the pool's
+     * queue_capacity, or plus 65,536 if the capacity is 0.
      *
-     * A submit to a full window is BOBBIN_REJECTED. But if the group does not collect, and the
-     * policy is BOBBIN_POLICY_BLOCK or BOBBIN_POLICY_CALLER_RUNS, it waits for room.
-     * bobbin_submit_within waits in every case. */
+     * When the window is full, a submit waits for room if the group does not collect and the policy
+     * is BOBBIN_POLICY_BLOCK or BOBBIN_POLICY_CALLER_RUNS. Otherwise it is BOBBIN_REJECTED.
+     * bobbin_submit_within always waits. */
     size_t window;
     /** Whether ended tasks are kept for bobbin_group_next. */
     bobbin_collect collect;
@@ -44,11 +42,12 @@ typedef struct bobbin_group_config {
 BOBBIN_API bobbin_status bobbin_group_create(bobbin_group **group, bobbin_pool *pool,
                                              const bobbin_group_config *config);
 
-/** Waits until all the group's tasks have ended, then returns the first ending that was not
- * BOBBIN_OK and sets `*result` (unless NULL) to its result, or returns BOBBIN_OK. Every wait then
- * in progress gets that answer; then the ending and any cancellation are cleared, so the group can
- * be reused. Otherwise BOBBIN_TIMEOUT, or BOBBIN_DEADLOCK from one of the group's own tasks, or
- * from the pool's timer thread while one of them is not yet due. */
+/** Waits until all the group's tasks have ended. Returns BOBBIN_OK, or else the first other ending,
+ * with that task's result in `*result` unless that is NULL. Every wait in progress gets the same
+ * answer. The group then forgets the ending and any cancellation, and can be reused.
+ *
+ * BOBBIN_TIMEOUT if time runs out. BOBBIN_DEADLOCK from one of the group's own tasks, or from the
+ * pool's timer thread while one of them is not yet due. */
 BOBBIN_API bobbin_status bobbin_group_wait(bobbin_group *group, int64_t timeout, int *result);
 
 /** Makes a future that ends when the group next has no unended task, or at once if it has none. It
@@ -58,8 +57,7 @@ BOBBIN_API bobbin_status bobbin_group_future(bobbin_group *group, bobbin_future 
 
 /** Hands out the next ended task's future, which the caller must release. BOBBIN_EMPTY if none is
  * pending, BOBBIN_TIMEOUT, BOBBIN_DEADLOCK if one of the group's own tasks would have to wait, or
- * BOBBIN_INVALID if the group does not collect. `*ended` is then NULL. Collecting as completed, a
- * worker runs the group's tasks only while no other thread is running one. */
+ * BOBBIN_INVALID if the group does not collect. `*ended` is then NULL. */
 BOBBIN_API bobbin_status bobbin_group_next(bobbin_group *group, int64_t timeout,
                                            bobbin_future **ended);
 
@@ -75,10 +73,11 @@ BOBBIN_API int bobbin_group_fd(bobbin_group *group);
  * bobbin_group_wait clears it, submits to the group return BOBBIN_CANCELLED. */
 BOBBIN_API void bobbin_group_cancel(bobbin_group *group);
 
-/** Cancels the periodic tasks (which is no error for the group), waits for the rest, releases the
- * futures that were not collected, and frees the group. From one of its own tasks it is
- * bobbin_group_detach. Only those may start a call on the group from here on, and a submit that was
- * blocked returns BOBBIN_CANCELLED. NULL is fine. */
+/** Cancels the periodic tasks, which is no error for the group, and waits for the rest. Then it
+ * frees the group, and the futures that were not collected. NULL is fine.
+ *
+ * Once it has begun, only the group's own tasks may start a call on the group, and a submit that
+ * was blocked returns BOBBIN_CANCELLED. From one of those tasks, it acts as bobbin_group_detach. */
 BOBBIN_API void bobbin_group_destroy(bobbin_group *group);
 
 /** bobbin_group_destroy without the wait: the group frees itself when its last task has ended. */

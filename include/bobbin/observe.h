@@ -1,13 +1,13 @@
 /* Measuring a live pool: histograms, what each worker is doing, Prometheus text and traces.
  *
- * All of it is off until asked for, and then costs a task one untaken branch at each end. */
+ * All of it is off until asked for. While it is off, it costs a task two untaken branches. */
 #ifndef BOBBIN_OBSERVE_H
 #define BOBBIN_OBSERVE_H
 
 #include <bobbin/pool.h>
 
-/** Starts or stops timing tasks, at any moment. Timing costs three readings of the clock a task.
- * The figures add up over all the time for which it has been on. */
+/** Starts or stops timing tasks, at any moment. The figures add up over all the time for which it
+ * has been on. */
 BOBBIN_API bobbin_status bobbin_measure(bobbin_pool *pool, bool on);
 
 /** Sixteen buckets to each doubling, from 1 ns to 2.4 hours. The last also holds what is longer. */
@@ -25,8 +25,7 @@ typedef struct {
     uint64_t reserved_[3];
 } bobbin_histogram;
 
-/** The duration that `percent` (0 to 100) of the histogram's do not exceed, to within 4%. 0 if it
- * is empty. */
+/** That percentile (0 to 100) of the durations, to within 4%. 0 if there are none. */
 BOBBIN_API int64_t bobbin_percentile(const bobbin_histogram *histogram, double percent);
 
 /** How many statuses these headers have. */
@@ -81,19 +80,17 @@ BOBBIN_API size_t bobbin_get_workers(bobbin_pool *pool, bobbin_worker_info *work
  * gets "#2" and so on after it. */
 BOBBIN_API bobbin_status bobbin_prometheus(bobbin_pool *const *pools, size_t count, char **text);
 
-/** Starts recording a trace to `path`, which is created now. It keeps the latest `capacity` entries
- * (0: 2,097,152; 64 bytes each, and one for each task), and says how many earlier ones were lost.
- * bobbin_trace_stop, or else the pool's termination, finishes it as Chrome's trace-event JSON.
- * Until then a thread keeps a regular file up to date, in a form that the `bobbin` command reads,
- * so that a crash loses at most its last second.
+/** Starts recording a trace to `path`, which is created now. It keeps the latest `capacity`
+ * entries, one for each task; 0 means 2,097,152. bobbin_trace_stop, or else the pool's termination,
+ * finishes it as Chrome's trace-event JSON. Until then a regular file is kept up to date, in a form
+ * that the `bobbin` command reads, so a crash loses at most the last second.
  *
- * BOBBIN_BUSY if the pool is being traced, BOBBIN_SHUTDOWN if it has terminated,
- * BOBBIN_NO_RESOURCES if there is no memory or thread for it, and BOBBIN_INVALID, with errno set,
- * if the file cannot be created: EBUSY if another pool, of any process, is recording to it.
+ * BOBBIN_BUSY if the pool is being traced, BOBBIN_SHUTDOWN if it has terminated, or
+ * BOBBIN_NO_RESOURCES. BOBBIN_INVALID, with errno set, if the file cannot be created: EBUSY if
+ * another pool, of any process, is recording to it.
  *
- * With BOBBIN_TRACE=file in the environment, bobbin_create does this itself: run.json is followed
- * by run.2.json and so on, passing over those of other processes of the same run. Those traces are
- * also finished if the program exits first. A setuid program ignores it. */
+ * With BOBBIN_TRACE=file in the environment, every pool is traced from its creation, except in a
+ * setuid program. `exit` also finishes those traces. */
 BOBBIN_API bobbin_status bobbin_trace_start(bobbin_pool *pool, const char *path, size_t capacity);
 
 /** Stops the trace and writes it. Tasks that have not yet ended are not in it. BOBBIN_NO_RESOURCES,
@@ -102,14 +99,15 @@ BOBBIN_API bobbin_status bobbin_trace_start(bobbin_pool *pool, const char *path,
  * returns. */
 BOBBIN_API bobbin_status bobbin_trace_stop(bobbin_pool *pool);
 
-/** Lets `bobbin top` and `bobbin record`, run by the same user, see every pool of this process; or
- * stops them, which finishes any recording. It takes a thread and a Unix socket, and costs tasks
+/** Lets `bobbin top` and `bobbin record`, run by the same user, see every pool of this process.
+ * Switching it off finishes any recording. It takes a thread and a Unix socket, and costs tasks
  * nothing until someone looks. The child of a fork() starts with it off.
  *
- * BOBBIN_NO_RESOURCES if it cannot have those, and BOBBIN_INVALID on any system but Linux.
+ * BOBBIN_NO_RESOURCES if the thread or socket cannot be made, and BOBBIN_INVALID on any system but
+ * Linux.
  *
- * With BOBBIN_WATCH=1 in the environment, a process's first bobbin_create switches it on, unless
- * this has been called. A setuid program ignores the variable. */
+ * If this has not been called, BOBBIN_WATCH=1 in the environment switches it on at the first
+ * bobbin_create, except in a setuid program. */
 BOBBIN_API bobbin_status bobbin_watch(bool on);
 
 #endif

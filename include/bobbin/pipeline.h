@@ -1,15 +1,15 @@
 /* Pipelines: a stream of items, each of which goes through the same stages.
  *
- * Stages are shared out as the ranges of a loop are, and all that parallel.h says of those holds
- * for them: they bypass the queue, its policy and a pause, they see their root task's
- * bobbin_cancelled() and stop themselves, and they must not exit their thread. */
+ * Stages follow the rules that parallel.h gives for a loop's ranges. They bypass the queue, its
+ * policy and a pause, and must not exit their thread. In a stage, bobbin_cancelled() answers for
+ * the task that runs the pipeline. */
 #ifndef BOBBIN_PIPELINE_H
 #define BOBBIN_PIPELINE_H
 
 #include <bobbin/base.h>
 
-/** What a stage returns to end the stream before its item, with no error. The first stage returns
- * it when it has nothing more to give. It is the smallest int. */
+/** What a stage returns to drop its item and end the stream, with no error. The first stage returns
+ * it when it has nothing more to give. */
 #define BOBBIN_PIPELINE_END (-0x7fffffff - 1)
 
 /** One step of the work on each item. */
@@ -17,8 +17,8 @@ typedef struct bobbin_stage {
     /** Returns 0, BOBBIN_PIPELINE_END, or an error code of its own. It sees all that earlier stages
      * wrote for this item. */
     int (*run)(void *arg, void *item);
-    /** It may run for several items at once, in any order. Otherwise it is serial: it gets one item
-     * at a time, in the order in which they began, and each call sees what the last one wrote. */
+    /** If true, it may run for several items at once, in any order. Otherwise it is serial: it gets
+     * one item at a time, in order, and each call sees what the last one wrote. */
     bool parallel;
     void *reserved_[3] BOBBIN_ZEROED_;
 } bobbin_stage;
@@ -34,11 +34,11 @@ typedef struct bobbin_pipeline {
     /** The bytes in an item. The pipeline owns them: they are zeroed for the source, are aligned as
      * malloc does, and stay at one address until the item ends. */
     size_t item_size;
-    /** An item begins only when the one this many before it has ended. 0 is four for each thread of
-     * bobbin_parallelism. */
+    /** How far the source may run ahead of the oldest unfinished item. 0 means four items for each
+     * thread of bobbin_parallelism. */
     size_t max_in_flight;
-    /** Called last for every item for which the source returned 0, with the number of stages that
-     * returned 0 for it. It may run for several items at once. */
+    /** Called last for every item that the source made, with the number of stages that returned 0
+     * for it. It may run for several items at once. */
     void (*clean_up)(void *arg, void *item, size_t stages_passed);
     void *reserved_[4] BOBBIN_ZEROED_;
 } bobbin_pipeline;

@@ -1,7 +1,7 @@
 /* Pools: configuration, lifecycle and counters.
  *
- * In the child of a fork(), an inherited pool answers BOBBIN_WRONG_PROCESS, and calls that return
- * no status do nothing. A NULL pool is treated likewise, with BOBBIN_INVALID. */
+ * In the child of a fork(), an inherited pool answers BOBBIN_WRONG_PROCESS. Calls that return no
+ * status do nothing with such a pool, or with NULL. */
 #ifndef BOBBIN_POOL_H
 #define BOBBIN_POOL_H
 
@@ -19,20 +19,21 @@ typedef enum {
 
 /** What a submit does when the queue is full and no more threads may start. */
 typedef enum {
-    /** Waits for room, first come, first served. The pool's own tasks and callbacks pass the bound
-     * instead, and so do those of a pool that this one is waiting for. */
+    /** Waits for room, first come, first served. Where waiting could deadlock, it overfills the
+     * queue instead: in this pool's tasks and callbacks, and in those of a pool that this one is
+     * waiting for. */
     BOBBIN_POLICY_BLOCK,
     /** Returns BOBBIN_REJECTED. */
     BOBBIN_POLICY_ABORT,
-    /** Runs the task inside the submit, without the task hooks. It is BOBBIN_POLICY_BLOCK while the
-     * pool is paused, on the timer thread, deep in a chain of such runs, and if a limited group's
-     * order would be broken. */
+    /** The submitter runs the task, without the task hooks. It acts as BOBBIN_POLICY_BLOCK instead
+     * if the pool is paused, on the timer thread, when such runs are deeply nested, or if the task
+     * would overtake another in its limited group. */
     BOBBIN_POLICY_CALLER_RUNS,
     /** Returns BOBBIN_OK, and the task ends BOBBIN_DISCARDED. */
     BOBBIN_POLICY_DISCARD,
     /** Discards the oldest queued task, or the new one if none is queued. Under BOBBIN_PRIORITY it
-     * discards whichever would be taken last, the new one included, and under BOBBIN_ANY_ORDER the
-     * oldest of some thread's queue. */
+     * discards the least urgent, which may be the new one. Under BOBBIN_ANY_ORDER it discards the
+     * oldest in one thread's queue. */
     BOBBIN_POLICY_DISCARD_OLDEST
 } bobbin_policy;
 
@@ -52,7 +53,7 @@ typedef enum {
 } bobbin_state;
 
 /** Calls that a pool makes around its threads and tasks. Each is optional, is called with no lock
- * held, and must return. A bobbin_task that it is shown is valid until then. */
+ * held, and must return. Its `task` is valid only during the call. */
 typedef struct {
     /** Passed to each hook. */
     void *context;
@@ -71,10 +72,10 @@ typedef struct {
     void *reserved_[5];
 } bobbin_hooks;
 
-/** What kind of pool to make. Start from a preset, such as bobbin_config_default: in a zeroed one,
- * max_threads is invalid and the queue is a hand-off. */
+/** What kind of pool to make. Start from a preset, such as bobbin_config_default, since a zeroed
+ * one is invalid. */
 typedef struct {
-    /** Copied. Threads are named "name-N", cut so that N stays. NULL is "bobbin". */
+    /** Copied. Threads are named "name-N", with the name shortened to fit. NULL is "bobbin". */
     const char *name;
     /** Below this many threads, each submit starts one. */
     unsigned core_threads;
@@ -86,11 +87,11 @@ typedef struct {
     int64_t keep_alive;
     /** Core threads retire too. Needs a keep_alive above 0. */
     bool core_timeout;
-    /** Which queued task a worker takes next. BOBBIN_FIFO in every preset but the stealing one. */
+    /** BOBBIN_FIFO in every preset but the stealing one. */
     bobbin_order order;
-    /** What a submit does when the pool is saturated. BOBBIN_POLICY_BLOCK in every preset. */
+    /** BOBBIN_POLICY_BLOCK in every preset. */
     bobbin_policy policy;
-    /** When threads beyond core_threads start. BOBBIN_QUEUE_FIRST in every preset. */
+    /** BOBBIN_QUEUE_FIRST in every preset. */
     bobbin_growth growth;
     /** A shutdown drops the delayed tasks that are not yet due. */
     bool drop_delayed_on_shutdown;
@@ -99,18 +100,18 @@ typedef struct {
     size_t stack_size;
     /** Added to the creator's nice value, as far as the process is allowed to. */
     int nice;
-    /** The CPUs that workers may run on; copied. NULL is the creator's mask at bobbin_create,
-     * or if it had none, the process's cpuset however that changes. */
+    /** The CPUs that workers may run on; copied. With NULL they get those that the creator is
+     * pinned to. If it is not pinned, they follow the process's cpuset as that changes. */
     const int *cpus;
     /** The length of `cpus`. */
     size_t ncpus;
     /** Workers block every asynchronous signal. When false they have the creator's mask, so that
      * subprocesses which tasks start can be killed. */
     bool block_signals;
-    /** See bobbin_hooks. None is set in a preset. */
+    /** None is set in a preset. */
     bobbin_hooks hooks;
-    /** Up to this many workers that are blocked, as bobbin_block_begin says, do not count against
-     * core_threads or max_threads. 256 in the default and stealing presets, and 0 in the others. */
+    /** How many threads the pool may add to stand in for blocked workers: see bobbin_block_begin.
+     * 256 in the default and stealing presets, and 0 in the others. */
     unsigned spare_threads;
     void *reserved_[8];
 } bobbin_config;
@@ -141,30 +142,30 @@ BOBBIN_API const char *bobbin_config_error(const bobbin_config *config);
 BOBBIN_API bobbin_status bobbin_create(bobbin_pool **pool, const bobbin_config *config);
 
 /** The one pool of the process, for libraries to share. NULL only if out of memory. The first call
- * makes it from bobbin_config_stealing, with `BOBBIN_THREADS` threads if that environment variable
- * is a number above 0. They retire after a second with nothing to do.
+ * makes it from bobbin_config_stealing. The environment variable BOBBIN_THREADS can set its size,
+ * except in a setuid program. Its threads retire after an idle second.
  *
- * Nobody owns it. Pausing it, shutting it down, detaching it and destroying it do nothing, and
- * bobbin_drain and bobbin_wait_terminated answer BOBBIN_INVALID. `exit` does not wait for its
- * tasks. `dlclose` leaves Bobbin loaded once it has been made. The child of a fork() gets a new
- * one, so call this each time, which is cheap. */
+ * Calls that would pause, stop or free it do nothing, and bobbin_drain and bobbin_wait_terminated
+ * answer BOBBIN_INVALID. `exit` does not wait for its tasks. Once it exists, `dlclose` leaves
+ * Bobbin loaded. The child of a fork() gets a new one, so do not keep the pointer: the call is
+ * cheap. */
 BOBBIN_API bobbin_pool *bobbin_shared_pool(void);
 
 /** The current configuration. Its `name` and `cpus` belong to the pool, and last as long. */
 BOBBIN_API bobbin_config bobbin_get_config(bobbin_pool *pool);
 
-/** Changes core_threads, max_threads, queue_capacity, keep_alive, core_timeout, policy, growth,
- * spare_threads and drop_delayed_on_shutdown: all or nothing, under load, in any state. A change to
- * any other field is BOBBIN_INVALID. A smaller queue drops nothing, and a smaller max_threads
- * interrupts nothing. */
+/** Changes a pool's core_threads, max_threads, queue_capacity, keep_alive, core_timeout, policy,
+ * growth, spare_threads and drop_delayed_on_shutdown, under load or even after a shutdown. If any
+ * other field differs, it changes nothing and answers BOBBIN_INVALID. Shrinking drops no task and
+ * interrupts none. */
 BOBBIN_API bobbin_status bobbin_configure(bobbin_pool *pool, const bobbin_config *config);
 
 /** Starts `count` more threads, stopping at core_threads. After a shutdown it does nothing, and is
  * BOBBIN_OK. BOBBIN_NO_RESOURCES if one could not be started; the others stay. */
 BOBBIN_API bobbin_status bobbin_prestart(bobbin_pool *pool, unsigned count);
 
-/** No task leaves the queue until bobbin_resume or any shutdown. Submits queue, and tasks that a
- * worker already has go on. Pauses do not nest. */
+/** No task leaves the queue until bobbin_resume or any shutdown. Submits are still queued, and
+ * running tasks go on. Pauses do not nest. */
 BOBBIN_API void bobbin_pause(bobbin_pool *pool);
 
 /** Ends a pause. */
@@ -178,9 +179,9 @@ BOBBIN_API bobbin_status bobbin_wait_idle(bobbin_pool *pool, int64_t timeout);
  * wait. */
 BOBBIN_API void bobbin_shutdown(bobbin_pool *pool);
 
-/** Refuses new tasks, asks the running ones to stop, and ends the rest as BOBBIN_SHUTDOWN, showing
- * each to `unstarted` (which may be NULL) before any `done`. Returns the number dropped, which for
- * any later call is 0. */
+/** Refuses new tasks, asks the running ones to stop, and ends the rest as BOBBIN_SHUTDOWN. It shows
+ * each of those to `unstarted`, which may be NULL, before it calls any `done`. Returns how many it
+ * dropped. Only the first call drops any. */
 BOBBIN_API size_t bobbin_shutdown_now(bobbin_pool *pool,
                                       void (*unstarted)(void *context, const bobbin_task *task),
                                       void *context);
@@ -188,16 +189,19 @@ BOBBIN_API size_t bobbin_shutdown_now(bobbin_pool *pool,
 /** Waits for BOBBIN_STATE_TERMINATED. Answers as bobbin_wait_idle does. */
 BOBBIN_API bobbin_status bobbin_wait_terminated(bobbin_pool *pool, int64_t timeout);
 
-/** A shutdown that still accepts follow-ups from the pool's own tasks and callbacks (delayed ones
- * too, unless drop_delayed_on_shutdown, but not periodic), then a wait for termination. If time
- * runs out it calls bobbin_shutdown_now and returns BOBBIN_TIMEOUT. After either shutdown it only
- * waits. From the pool's own task it starts the drain and returns BOBBIN_DEADLOCK. */
+/** Shuts the pool down and waits for it to terminate. Meanwhile the pool's own tasks and callbacks
+ * may still submit, except for periodic tasks and those that drop_delayed_on_shutdown would drop.
+ * If time runs out, it calls bobbin_shutdown_now and returns BOBBIN_TIMEOUT.
+ *
+ * If the pool was already shut down, it only waits. From the pool's own task it starts the drain
+ * and returns BOBBIN_DEADLOCK. */
 BOBBIN_API bobbin_status bobbin_drain(bobbin_pool *pool, int64_t timeout);
 
-/** Drains with no timeout, joins every thread and frees the pool. From the pool's own task or
- * callback it is bobbin_detach. Only those may start a call on the pool from here on. NULL is fine.
+/** Drains with no timeout, joins every thread and frees the pool. It waits for delayed tasks too,
+ * unless drop_delayed_on_shutdown is set. NULL is fine.
  *
- * It waits for delayed tasks too, unless drop_delayed_on_shutdown is set. */
+ * Once it has begun, only the pool's own tasks and callbacks may start a call on the pool. From one
+ * of those, it acts as bobbin_detach. */
 BOBBIN_API void bobbin_destroy(bobbin_pool *pool);
 
 /** bobbin_destroy without the wait: the pool frees itself when its last task has ended. */
@@ -209,8 +213,8 @@ typedef struct {
     size_t threads;     /**< Workers. The timer thread is not one. */
     size_t active;      /**< Workers that have a task. */
     size_t largest;     /**< The most threads there have been at once. */
-    /** Tasks that are waiting for a worker. A free worker counts as a place, so until one has woken
-     * this can pass queue_capacity. */
+    /** Tasks that are waiting for a worker. It can briefly exceed queue_capacity, since it includes
+     * tasks for which an idle worker is waking. */
     size_t queued;
     size_t held;        /**< Waiting behind a group's limit. */
     size_t scheduled;   /**< Waiting to be due. */

@@ -15,8 +15,7 @@ typedef enum {
     BOBBIN_FIXED_DELAY          /**< A period after the last run returned. */
 } bobbin_repeat;
 
-/** What a task needs of the futures in its `after`. If it cannot have that, it ends BOBBIN_SKIPPED.
- */
+/** How the futures in a task's `after` must end. If they cannot, it ends BOBBIN_SKIPPED. */
 typedef enum {
     BOBBIN_AFTER_SUCCESS, /**< All have ended BOBBIN_OK. The first that does not skips it. */
     BOBBIN_AFTER_ALL,     /**< All have ended, in any way. */
@@ -26,8 +25,8 @@ typedef enum {
 /** What to run, and how. It is read only during the submit, so it may be on the stack or be reused.
  * Zero is the default for every field but `run`. */
 struct bobbin_task {
-    /** The work. Alone among the callbacks, it may exit its thread. None may longjmp or throw
-     * out of its call. */
+    /** The work. It may exit its thread, but no other callback may. None may longjmp or throw out
+     * of its call. */
     bobbin_fn *run;
     /** Passed to `run`, `done` and `release`. Unless it is copied, it must outlast them. */
     void *arg;
@@ -42,38 +41,37 @@ struct bobbin_task {
     void (*release)(void *arg);
     /** The group that the task joins. It must belong to the same pool. */
     bobbin_group *group;
-    /** For traces and bobbin_get_workers. A pool that is being timed or traced copies it during the
-     * submit. Otherwise it is not copied, and must outlive the pool if a hook or visitor reads it,
-     * or if timing or a trace may start later. */
+    /** For traces and bobbin_get_workers. Prefer a string literal. The name is copied only while
+     * the pool is being timed or traced. Otherwise it must outlive the pool, unless no hook,
+     * visitor, timing or trace will ever read it. */
     const char *name;
     /** Larger first. Anything but 0 is BOBBIN_INVALID unless the order is BOBBIN_PRIORITY. */
     int priority;
-    /** The task starts no earlier than this long after the submit. Until then it takes no place in
-     * the queue, and then it passes the queue's bound. */
+    /** The task becomes due this long after the submit. Until then it takes no place in the queue.
+     * Then it joins the queue, even if that is full. */
     int64_t delay;
-    /** If not 0, the task repeats until it is cancelled, the pool shuts down or `run` returns an
-     * error. It then ends, once, as BOBBIN_CANCELLED, BOBBIN_SHUTDOWN or BOBBIN_FAILED; or as
-     * BOBBIN_DISCARDED if BOBBIN_POLICY_DISCARD_OLDEST finds it in the queue. Runs never overlap,
-     * and each passes the queue's bound. With no delay, the submit itself queues the first. A
-     * negative period is BOBBIN_INVALID. */
+    /** If above 0, the task repeats, starting after `delay`. Runs never overlap, and each joins the
+     * queue even if that is full. The task ends once: when `run` returns an error, it is cancelled,
+     * the pool shuts down or BOBBIN_POLICY_DISCARD_OLDEST drops it. A negative period is
+     * BOBBIN_INVALID. */
     int64_t period;
     /** When each run of a periodic task is due. */
     bobbin_repeat repeat;
-    /** If not 0, this long after the task was due it ends BOBBIN_EXPIRED if it has not started,
-     * and is asked to stop if it has. Its `done` or on-cancel call is then made on the pool's timer
-     * thread, so a slow one delays other timers. With a period it is BOBBIN_INVALID. */
+    /** If not 0, a time limit that counts from when the task was due. At the limit, a task that has
+     * not started ends BOBBIN_EXPIRED, and one that is running is asked to stop. With a period it
+     * is BOBBIN_INVALID. */
     int64_t timeout;
     /** All of `run` is between bobbin_block_begin and bobbin_block_end. */
     bool blocks;
     /** How the futures in `after` must end for the task to run. */
     bobbin_after after_mode;
-    /** Futures that the task comes after; it sees all that their tasks wrote. They may have ended,
-     * may repeat, and may be of any pool or of none. The caller may release them once the submit
-     * has returned. While the task waits it has no thread and no place in the queue. When it is
-     * ready it passes the queue's bound, and its `delay` and `timeout` count from then. */
+    /** Futures that the task comes after; it sees all that their tasks wrote. They may be of any
+     * pool, may have ended and may repeat. The caller may release them once the submit has
+     * returned. When they have ended, the task's `delay` and `timeout` start to count, and it joins
+     * the queue even if that is full. */
     bobbin_future *const *after;
-    /** How many there are, up to UINT32_MAX. With none, the task waits for nothing in any mode.
-     * Hooks and visitors are shown none. */
+    /** The length of `after`, up to UINT32_MAX. With 0 the task waits for nothing, in any mode.
+     * Hooks and visitors always see 0. */
     size_t after_count;
     void *reserved_[1];
 };
@@ -100,38 +98,37 @@ BOBBIN_API bobbin_status bobbin_submit_within(bobbin_pool *pool, const bobbin_ta
  * `result` may be NULL. */
 BOBBIN_API bobbin_status bobbin_invoke(bobbin_pool *pool, bobbin_fn *run, void *arg, int *result);
 
-/** Shows each queued task to `visit`, in taking order. The queue is locked meanwhile, so `visit`
- * must not call into the pool. */
+/** Shows each queued task to `visit`, in the order that workers would take them. The queue is
+ * locked meanwhile, so `visit` must not call into the pool. */
 BOBBIN_API void bobbin_each_queued(bobbin_pool *pool,
                                    void (*visit)(void *context, const bobbin_task *task),
                                    void *context);
 
-/** Ends each queued task that `match` picks as BOBBIN_CANCELLED, and returns how many. `match` is
- * called as `visit` is by bobbin_each_queued. */
+/** Ends each queued task that `match` picks as BOBBIN_CANCELLED, and returns how many. `match` must
+ * not call into the pool. */
 BOBBIN_API size_t bobbin_remove_if(bobbin_pool *pool,
                                    bool (*match)(void *context, const bobbin_task *task),
                                    void *context);
 
-/** Returns how the task ended, as its `done` saw it, and sets `*result` unless that is NULL.
- * Otherwise BOBBIN_TIMEOUT; a timeout of 0 only looks. Any number of threads may wait, any number
- * of times.
- *
- * BOBBIN_DEADLOCK if the task is on the caller's own stack, is held behind a group's limit that
- * this stack fills, or is not yet due and the caller is the pool's timer thread. A wait with no
- * timeout also answers so if the task must come after such a task, or on the timer thread if it
- * may.
+/** Waits for the task, returns how it ended, and sets `*result` unless that is NULL. BOBBIN_TIMEOUT
+ * if time runs out; a timeout of 0 only looks. Any number of threads may wait, any number of times.
  *
  * A worker of the same pool that waits BOBBIN_FOREVER runs the task itself if nobody has started
- * it, and runs nothing else but what the task comes after. So does any other thread that is
- * in a task or callback, if all the workers are stuck in waits that lead back to it. Timed waits
- * never do. A deep chain of such waits goes on in a new thread. */
+ * it, and what the task comes after, but nothing else. Any other thread that is in a task or
+ * callback does so too, if all the pool's workers are stuck waiting for it. A timed wait runs
+ * nothing.
+ *
+ * BOBBIN_DEADLOCK has three causes. The caller is inside the task that it waits for. Or it is
+ * inside tasks that fill the limit of that task's group. Or it is the pool's timer thread, and the
+ * task is not yet due. A wait of BOBBIN_FOREVER makes the same checks on what the task comes
+ * after. */
 BOBBIN_API bobbin_status bobbin_future_wait(bobbin_future *future, int64_t timeout, int *result);
 
 /** Cancels a task, without waiting for it. The future must still be released.
  *
- * BOBBIN_OK: the task had not started, and has ended BOBBIN_CANCELLED. BOBBIN_BUSY: a thread has
- * it, and it was asked to stop; it ends with its own result, or if periodic as BOBBIN_CANCELLED.
- * BOBBIN_ENDED: it was too late for either. */
+ * BOBBIN_OK: the task had not started, and has ended BOBBIN_CANCELLED. BOBBIN_BUSY: it is running,
+ * and was asked to stop; it ends with its own result, or if periodic as BOBBIN_CANCELLED.
+ * BOBBIN_ENDED: it had already ended. */
 BOBBIN_API bobbin_status bobbin_future_cancel(bobbin_future *future);
 
 /** The task's `arg`, or the pool's copy of it, which is valid until the future is released. */
@@ -159,19 +156,21 @@ BOBBIN_API bool bobbin_cancelled(void);
  * is interrupted. BOBBIN_OK if it slept the whole duration, as it does outside a task. */
 BOBBIN_API bobbin_status bobbin_sleep(int64_t duration);
 
-/** Has `wake(arg)` called once when the calling task is asked to stop (at once if it has been), to
- * unblock a socket, say. It runs on the thread that asks, and must not wait for the task. It
- * replaces any earlier one, and NULL clears it. Once it is cleared or `run` has ended, it is not
- * running and will not run; clear it before `arg` goes out of scope. */
+/** Arranges one call of `wake(arg)` when the calling task is asked to stop, or at once if it
+ * already has been. Use it to unblock a socket, say. `wake` runs on the thread that asks, and must
+ * not wait for the task.
+ *
+ * It replaces any earlier `wake`, and NULL clears it. Once it is cleared or `run` has ended, `wake`
+ * is not running and will not run. Clear it before `arg` goes out of scope. */
 BOBBIN_API void bobbin_on_cancel(void (*wake)(void *arg), void *arg);
 
-/** Says that the calling task is about to wait for something, and not to compute. Until
- * bobbin_block_end its worker does not count against the pool's size, so another starts if there is
- * work, within spare_threads.
+/** Says that the calling task is about to wait for something. Until bobbin_block_end its worker
+ * does not count against the pool's size, so another can start if there is work, within
+ * spare_threads.
  *
- * Blocks nest, and end at the latest with the task, or with the loop, pipeline or stolen fork that
- * began them. Outside a task, or on a thread that is not a worker, both calls do nothing. Neither
- * changes errno. */
+ * Blocks nest. One that is left open ends with the task, loop, pipeline or stolen fork that began
+ * it. Outside a task, or on a thread that is not a worker, both calls do nothing. Neither changes
+ * errno. */
 BOBBIN_API void bobbin_block_begin(void);
 
 /** Ends the latest block, if there is one. It does not wait: the pool returns to its size as
@@ -181,10 +180,9 @@ BOBBIN_API void bobbin_block_end(void);
 /** The pool of which the calling thread is a worker, or NULL. */
 BOBBIN_API bobbin_pool *bobbin_current_pool(void);
 
-/** The calling worker's number, or -1 on any other thread. It is the lowest number from 0 that was
- * free when the worker started. A retiring worker keeps its number until its thread_exit hook
- * returns, so in a pool that has that hook and retires threads, numbers can pass max_threads. So
- * they can where tasks block, by up to spare_threads. */
+/** The calling worker's number, or -1 on any other thread. A new worker gets the lowest free
+ * number, from 0. Numbers can pass max_threads in two ways: by up to spare_threads where tasks
+ * block, and while retiring workers are still in their thread_exit hook. */
 BOBBIN_API int bobbin_worker_index(void);
 
 #endif
