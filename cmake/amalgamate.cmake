@@ -63,6 +63,7 @@ set(text "${banner}
 #define NDEBUG
 #endif
 #define BOBBIN_ONE_UNIT
+#define BOBBIN_SOURCE_
 ")
 # It redefines a hook that the public header leaves open, so it must come first.
 paste(src/os/atomic.h)

@@ -6,7 +6,7 @@ find_package(Threads REQUIRED)
 # What it takes to compile a file of src/, in the library or alone in a test.
 add_library(bobbin_internal INTERFACE)
 target_include_directories(bobbin_internal INTERFACE src include)
-target_compile_definitions(bobbin_internal INTERFACE _GNU_SOURCE _FILE_OFFSET_BITS=64)
+target_compile_definitions(bobbin_internal INTERFACE BOBBIN_SOURCE_ _GNU_SOURCE _FILE_OFFSET_BITS=64)
 target_link_libraries(bobbin_internal INTERFACE bobbin_warnings Threads::Threads)
 
 function(bobbin_add_library target kind public_name)

@@ -15,9 +15,12 @@
 /** The same as one number, for `#if`: 1.2.3 is 1002003. */
 #define BOBBIN_VERSION_NUMBER 2000
 
-/* Only libbobbin.so insists on exporting them. In any other copy of the library they follow
- * -fvisibility, so that two shared objects which each have one do not bind to each other's. */
-#if defined(BOBBIN_ONE_UNIT) && !defined(BOBBIN_SHARED_LIBRARY_)
+/* Only the shared library insists on exporting them. In any other copy they follow -fvisibility, so
+ * that two shared objects which each have one do not bind to each other's. A program on Windows
+ * imports only functions, and so need not say which kind of library it links. */
+#if defined(_WIN32) && defined(BOBBIN_SHARED_LIBRARY_)
+#define BOBBIN_VISIBLE_ __declspec(dllexport)
+#elif defined(_WIN32) || (defined(BOBBIN_ONE_UNIT) && !defined(BOBBIN_SHARED_LIBRARY_))
 #define BOBBIN_VISIBLE_
 #else
 #define BOBBIN_VISIBLE_ __attribute__((visibility("default")))
@@ -27,6 +30,18 @@
 #define BOBBIN_API extern "C" BOBBIN_VISIBLE_
 #else
 #define BOBBIN_API extern BOBBIN_VISIBLE_
+#endif
+
+#ifdef _MSC_VER
+#define BOBBIN_ALWAYS_INLINE_ __forceinline
+#define BOBBIN_NOINLINE_ __declspec(noinline)
+#define BOBBIN_COLD_
+#define BOBBIN_EXPECT_(condition, value) (condition)
+#else
+#define BOBBIN_ALWAYS_INLINE_ inline __attribute__((always_inline))
+#define BOBBIN_NOINLINE_ __attribute__((noinline))
+#define BOBBIN_COLD_ __attribute__((cold))
+#define BOBBIN_EXPECT_(condition, value) __builtin_expect(condition, value)
 #endif
 
 /* C++17 cannot name the fields in an initializer, so a short struct often gets a list of them all.
@@ -114,7 +129,8 @@ typedef struct bobbin_group bobbin_group;
 typedef struct bobbin_task bobbin_task;
 
 /** How many CPUs the caller can use: its affinity mask, capped by the tightest cgroup (v1 or v2)
- * quota above it, rounded up. At least 1. It reads a few files each time. */
+ * quota above it, or on Windows by its job's CPU rate, rounded up. At least 1. On Linux it reads a
+ * few files each time. */
 BOBBIN_API unsigned bobbin_cpu_count(void);
 
 #endif

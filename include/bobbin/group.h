@@ -66,8 +66,12 @@ BOBBIN_API size_t bobbin_group_pending(bobbin_group *group);
 
 /** A descriptor for an event loop, which is readable while bobbin_group_next has a future to give.
  * It is made by the first call, and is the group's: do not read or close it, and stop watching it
- * before the group is destroyed. On failure it is -1, with errno set. */
+ * before the group is destroyed. On failure it is -1, with errno set: ENOSYS on Windows. */
 BOBBIN_API int bobbin_group_fd(bobbin_group *group);
+
+/** The same for Windows: the HANDLE of an event that is signalled for as long. Do not set, reset or
+ * close it. On failure it is NULL, with errno set: ENOSYS on any other system. */
+BOBBIN_API void *bobbin_group_handle(bobbin_group *group);
 
 /** Ends the tasks that have not started as BOBBIN_CANCELLED, and asks the rest to stop. Until a
  * bobbin_group_wait clears it, submits to the group return BOBBIN_CANCELLED. */

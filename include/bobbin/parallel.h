@@ -22,11 +22,15 @@ typedef struct bobbin_subtask {
     void *reserved_[6];
 } bobbin_subtask;
 
-/* The library exports each of these too, for other languages. */
-#ifdef __cplusplus
-#define BOBBIN_INLINE extern "C" inline __attribute__((always_inline))
+/* The library exports each of these too, for other languages. A program on Windows calls those, as
+ * it cannot reach the thread-locals of a DLL. */
+#if defined(_WIN32) && !defined(BOBBIN_SOURCE_)
+#define BOBBIN_FORKS_ARE_CALLS_
+#define BOBBIN_INLINE BOBBIN_API
+#elif defined(__cplusplus)
+#define BOBBIN_INLINE extern "C" BOBBIN_ALWAYS_INLINE_
 #else
-#define BOBBIN_INLINE inline __attribute__((always_inline)) BOBBIN_VISIBLE_
+#define BOBBIN_INLINE BOBBIN_ALWAYS_INLINE_ BOBBIN_VISIBLE_
 #endif
 
 /** Offers `run(arg)` to idle workers of the pool that called the caller, who can steal it even
@@ -104,6 +108,8 @@ BOBBIN_API bobbin_status bobbin_reduce(bobbin_pool *pool, size_t begin, size_t e
 /* All that follows is private: the forker's side of the protocol in the library's sharing/deque.h.
  */
 
+#ifndef BOBBIN_FORKS_ARE_CALLS_
+
 /* A checker can supply its own. */
 #ifndef BOBBIN_LOAD_
 #define BOBBIN_LOAD_(object) __atomic_load_n(object, __ATOMIC_RELAXED)
@@ -120,13 +126,17 @@ BOBBIN_API bobbin_status bobbin_reduce(bobbin_pool *pool, size_t begin, size_t e
  * small. */
 #if defined(BOBBIN_SHARED_LIBRARY_) && defined(__GLIBC__)
 #define BOBBIN_THREAD_LOCAL_ __thread __attribute__((tls_model("initial-exec")))
+#elif defined(_MSC_VER)
+#define BOBBIN_THREAD_LOCAL_ __declspec(thread)
 #else
 #define BOBBIN_THREAD_LOCAL_ __thread
 #endif
 
 /* Programs have this code compiled in, so its symbols name the release in which it last changed. A
  * library that works another way then fails to link, static or shared. */
-#ifndef BOBBIN_FORK_SYMBOL_
+#ifdef _WIN32
+#define BOBBIN_FORK_SYMBOL_(name)
+#elif !defined(BOBBIN_FORK_SYMBOL_)
 #define BOBBIN_FORK_SYMBOL_(name) __asm__(BOBBIN_EXPAND_(__USER_LABEL_PREFIX__) #name "0_2")
 #define BOBBIN_EXPAND_(macro) BOBBIN_QUOTE_(macro)
 #define BOBBIN_QUOTE_(text) #text
@@ -138,14 +148,17 @@ struct bobbin_fork_stack_ {
     unsigned requested;
 };
 
+#ifdef _WIN32
+extern BOBBIN_THREAD_LOCAL_ struct bobbin_fork_stack_ bobbin_forks_;
+#else
 BOBBIN_API BOBBIN_THREAD_LOCAL_ struct bobbin_fork_stack_
     bobbin_forks_ BOBBIN_FORK_SYMBOL_(bobbin_forks_);
-BOBBIN_API void bobbin_share_forks_(void) BOBBIN_FORK_SYMBOL_(bobbin_share_forks_)
-    __attribute__((cold));
+#endif
+BOBBIN_API void bobbin_share_forks_(void) BOBBIN_FORK_SYMBOL_(bobbin_share_forks_) BOBBIN_COLD_;
 BOBBIN_API bool bobbin_reclaim_fork_(bobbin_subtask *subtask)
-    BOBBIN_FORK_SYMBOL_(bobbin_reclaim_fork_) __attribute__((cold));
-BOBBIN_API int bobbin_await_fork_(bobbin_subtask *subtask) BOBBIN_FORK_SYMBOL_(bobbin_await_fork_)
-    __attribute__((cold));
+    BOBBIN_FORK_SYMBOL_(bobbin_reclaim_fork_) BOBBIN_COLD_;
+BOBBIN_API int bobbin_await_fork_(bobbin_subtask *subtask)
+    BOBBIN_FORK_SYMBOL_(bobbin_await_fork_) BOBBIN_COLD_;
 BOBBIN_API bool bobbin_forks_are_few_(void) BOBBIN_FORK_SYMBOL_(bobbin_forks_are_few_);
 
 BOBBIN_INLINE void bobbin_fork(bobbin_subtask *subtask, bobbin_fn *run, void *arg)
@@ -155,16 +168,16 @@ BOBBIN_INLINE void bobbin_fork(bobbin_subtask *subtask, bobbin_fn *run, void *ar
     subtask->older_ = BOBBIN_LOAD_(&bobbin_forks_.newest);
     BOBBIN_PUBLISH_(&bobbin_forks_.newest, subtask);
     BOBBIN_LIGHT_FENCE_();
-    if (__builtin_expect(BOBBIN_LOAD_(&bobbin_forks_.requested) != 0, 0))
+    if (BOBBIN_EXPECT_(BOBBIN_LOAD_(&bobbin_forks_.requested) != 0, 0))
         bobbin_share_forks_();
 }
 
 BOBBIN_INLINE bool bobbin_unfork(bobbin_subtask *subtask)
 {
-    if (__builtin_expect(BOBBIN_LOAD_(&bobbin_forks_.newest) == subtask, 1)) {
+    if (BOBBIN_EXPECT_(BOBBIN_LOAD_(&bobbin_forks_.newest) == subtask, 1)) {
         BOBBIN_STORE_(&bobbin_forks_.newest, subtask->older_);
         BOBBIN_LIGHT_FENCE_();
-        if (__builtin_expect(BOBBIN_LOAD_(&bobbin_forks_.requested) == 0, 1))
+        if (BOBBIN_EXPECT_(BOBBIN_LOAD_(&bobbin_forks_.requested) == 0, 1))
             return true;
         BOBBIN_STORE_(&bobbin_forks_.newest, subtask);
     }
@@ -181,5 +194,7 @@ BOBBIN_INLINE bool bobbin_should_fork(void)
     return BOBBIN_LOAD_(&bobbin_forks_.newest) != BOBBIN_LOAD_(&bobbin_forks_.enough) &&
            bobbin_forks_are_few_();
 }
+
+#endif
 
 #endif

@@ -58,16 +58,31 @@ size_t bobbin_group_pending(bobbin_group *group)
     return group_check(group) == BOBBIN_OK ? group_count_pending(group) : 0;
 }
 
-int bobbin_group_fd(bobbin_group *group)
+static int group_give_notifier(bobbin_group *group, bool as_handle)
 {
     if (group_check(group) != BOBBIN_OK) {
         errno = EINVAL;
+        return -1;
+    }
+    if (as_handle != OS_HAS_HANDLES) {
+        errno = ENOSYS;
         return -1;
     }
     group_lock(group);
     int notifier = group_notifier(group);
     group_unlock(group);
     return notifier;
+}
+
+int bobbin_group_fd(bobbin_group *group)
+{
+    return group_give_notifier(group, false);
+}
+
+void *bobbin_group_handle(bobbin_group *group)
+{
+    int notifier = group_give_notifier(group, true);
+    return notifier >= 0 ? (void *)(intptr_t)notifier : NULL;
 }
 
 void bobbin_group_cancel(bobbin_group *group)

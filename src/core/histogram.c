@@ -8,7 +8,7 @@ enum {
 /* As a floating-point number is laid out: an exponent, and then the leading digits. */
 static size_t histogram_bucket(uint64_t duration)
 {
-    unsigned shift = (unsigned)(63 - STEP_BITS - __builtin_clzll(duration | STEPS));
+    unsigned shift = highest_bit(duration | STEPS) - STEP_BITS;
     size_t bucket = shift * STEPS + (size_t)(duration >> shift);
     return bucket < BOBBIN_HISTOGRAM_BUCKETS ? bucket : BOBBIN_HISTOGRAM_BUCKETS - 1;
 }

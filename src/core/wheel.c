@@ -34,7 +34,7 @@ static void wheel_place(struct wheel *wheel, struct timer *timer)
 {
     int64_t at = timer->at > wheel->time ? timer->at : wheel->time;
     uint64_t difference = (uint64_t)(at ^ wheel->time) | 1;
-    size_t level = (size_t)(63 - __builtin_clzll(difference)) / WHEEL_DIGIT_BITS;
+    size_t level = highest_bit(difference) / WHEEL_DIGIT_BITS;
     size_t digit = (size_t)(at >> (level * WHEEL_DIGIT_BITS)) % WHEEL_BUCKETS;
     size_t index = level * WHEEL_BUCKETS + digit;
 
@@ -75,7 +75,7 @@ static size_t wheel_first(const struct wheel *wheel)
     size_t level = 0;
     while (wheel->occupied[level] == 0)
         level++;
-    return level * WHEEL_BUCKETS + (size_t)__builtin_ctzll(wheel->occupied[level]);
+    return level * WHEEL_BUCKETS + lowest_bit(wheel->occupied[level]);
 }
 
 int64_t wheel_next(const struct wheel *wheel)

@@ -8,7 +8,7 @@ enum {
 
 static ALWAYS_INLINE uintptr_t stack_position(void)
 {
-    return (uintptr_t)__builtin_frame_address(0);
+    return (uintptr_t)FRAME_ADDRESS();
 }
 
 void stack_begin(size_t size)

@@ -184,7 +184,7 @@ static ALWAYS_INLINE void slab_prefetch(struct slab *slab, unsigned size, uint64
 {
     for (unsigned unit = 0; free != 0 && unit < size_classes[size].units && unit < UNITS_PREFETCHED;
          unit++)
-        cpu_prefetch_for_write(slab_unit(slab, (unsigned)__builtin_ctzll(free) + unit));
+        cpu_prefetch_for_write(slab_unit(slab, lowest_bit(free) + unit));
 }
 
 static ALWAYS_INLINE uint64_t without_first(uint64_t bits, unsigned count)
@@ -234,7 +234,7 @@ static ALWAYS_INLINE void *allocate_of_size(struct heap *heap, unsigned stripe_i
         return NULL;
 
     slab_prefetch(slab, size, without_first(free, OBJECTS_PREFETCHED));
-    return slab_unit(slab, (unsigned)__builtin_ctzll(free));
+    return slab_unit(slab, lowest_bit(free));
 }
 
 ALWAYS_INLINE void *heap_allocate(struct heap *heap, unsigned stripe, size_t size)

@@ -109,8 +109,7 @@ static ALWAYS_INLINE struct page *pages_take(struct pages *pages, unsigned count
     }
     assert(chunk->free != 0);
     uint64_t of_spares = run_starts(chunk->free & chunk->resident, count);
-    unsigned first =
-        (unsigned)__builtin_ctzll(of_spares != 0 ? of_spares : run_starts(chunk->free, count));
+    unsigned first = lowest_bit(of_spares != 0 ? of_spares : run_starts(chunk->free, count));
     unsigned spares = 0;
     for (unsigned index = first; index < first + count; index++)
         spares += (unsigned)(chunk->resident >> index & 1);
@@ -143,8 +142,8 @@ struct page *pages_take_run(struct pages *pages, unsigned count)
 static void chunk_discard_runs(struct chunk *chunk, uint64_t mask)
 {
     while (mask != 0) {
-        unsigned first = (unsigned)__builtin_ctzll(mask);
-        unsigned count = (unsigned)__builtin_ctzll(~(mask >> first));
+        unsigned first = lowest_bit(mask);
+        unsigned count = lowest_bit(~(mask >> first));
         os_pages_discard(chunk_page(chunk, first), (size_t)count * PAGE_BYTES);
         mask &= ~run_mask(first, count);
     }

@@ -24,9 +24,8 @@ static uint64_t own_run(const char *path)
 /* "run.json" for the first pool, then "run.2.json" and so on. */
 static void add_numbered_path(struct text *text, const char *path, unsigned number)
 {
-    const char *name = strrchr(path, '/');
-    const char *extension = strrchr(name ? name : path, '.');
-    size_t stem = extension ? (size_t)(extension - path) : strlen(path);
+    const char *dot = strrchr(path, '.');
+    size_t stem = dot && !strpbrk(dot, OS_PATH_SEPARATORS) ? (size_t)(dot - path) : strlen(path);
     text_add_bytes(text, path, stem);
     if (number > 1) {
         text_add(text, ".");
@@ -48,15 +47,6 @@ static bool try_numbered_file(bobbin_pool *pool, const char *path, unsigned numb
     return !taken;
 }
 
-void trace_if_environment_asks(bobbin_pool *pool)
-{
-    const char *path = os_trusted_setting(TRACE_VARIABLE);
-    if (!path || *path == '\0')
-        return;
-    while (!try_numbered_file(pool, path, add_relaxed(&traced_pool_count, 1) + 1))
-        continue;
-}
-
 /* It takes a reference, as a stop can end a pool and so cannot be made from here. */
 static void list_for_exit(bobbin_pool *pool, void *list)
 {
@@ -70,9 +60,9 @@ static void list_for_exit(bobbin_pool *pool, void *list)
 
 /* exit() may come from a signal handler or a visitor, in the middle of a call on a pool. A stop
  * would then wait for this thread, so the file is left as a crash would leave it. */
-__attribute__((destructor)) static void write_traces_at_exit(void)
+static void write_traces_at_exit(void)
 {
-    if (load_relaxed(&traced_pool_count) == 0 || holds_a_lock())
+    if (holds_a_lock())
         return;
     bobbin_pool *first = NULL;
     registry_each(list_for_exit, (void *)&first);
@@ -81,4 +71,14 @@ __attribute__((destructor)) static void write_traces_at_exit(void)
         trace_stop(pool, TRACE_OF_ENVIRONMENT);
         pool_unref(pool);
     }
+}
+
+void trace_if_environment_asks(bobbin_pool *pool)
+{
+    const char *path = os_trusted_setting(TRACE_VARIABLE);
+    if (!path || *path == '\0')
+        return;
+    os_at_exit(write_traces_at_exit);
+    while (!try_numbered_file(pool, path, add_relaxed(&traced_pool_count, 1) + 1))
+        continue;
 }

@@ -82,6 +82,17 @@ static void watch_stop(void)
     store_relaxed(&watch.running_in, 0);
 }
 
+/* It finishes any recording, and after a dlclose the thread would have no code. exit() may come in
+ * the middle of a call, which the thread could be waiting for. */
+static void watch_stop_at_exit(void)
+{
+    if (!watch_is_running() || holds_a_lock() || !watch_try_lock())
+        return;
+    if (watch_is_running())
+        watch_stop();
+    watch_unlock();
+}
+
 bobbin_status bobbin_watch(bool on)
 {
     if (!os_watch_forks())
@@ -90,6 +101,8 @@ bobbin_status bobbin_watch(bool on)
     for (unsigned turns = 0; !watch_try_lock();)
         spin_or_nap(&turns);
     bobbin_status status = on && !watch_is_running() ? watch_start() : BOBBIN_OK;
+    if (watch_is_running())
+        os_at_exit(watch_stop_at_exit);
     if (!on && watch_is_running())
         watch_stop();
     watch_unlock();
@@ -103,15 +116,4 @@ void watch_if_environment_asks(void)
     const char *setting = os_trusted_setting("BOBBIN_WATCH");
     if (setting && *setting != '\0' && strcmp(setting, "0") != 0)
         bobbin_watch(true);
-}
-
-/* It finishes any recording, and after a dlclose the thread would have no code. exit() may come in
- * the middle of a call, which the thread could be waiting for. */
-__attribute__((destructor)) static void watch_stop_at_exit(void)
-{
-    if (!watch_is_running() || holds_a_lock() || !watch_try_lock())
-        return;
-    if (watch_is_running())
-        watch_stop();
-    watch_unlock();
 }

@@ -65,9 +65,18 @@
 
 /* For what the inline code in parallel.h shares, which is not declared atomic as C++ compiles it
  * too. */
+#ifndef _MSC_VER
 #define BOBBIN_PUBLISH_(object, value) \
     RELEASING_AT(object, __atomic_store_n(object, value, __ATOMIC_RELEASE))
 #define load_published(object) ACQUIRING_AT(object, __atomic_load_n(object, __ATOMIC_ACQUIRE))
+#else
+#define AS_ATOMIC(object) ((ATOMIC(__typeof__(*(object))) *)(object))
+#define BOBBIN_LOAD_(object) load_relaxed(AS_ATOMIC(object))
+#define BOBBIN_STORE_(object, value) store_relaxed(AS_ATOMIC(object), value)
+#define BOBBIN_LIGHT_FENCE_() atomic_signal_fence(memory_order_seq_cst)
+#define BOBBIN_PUBLISH_(object, value) store_release(AS_ATOMIC(object), value)
+#define load_published(object) load_acquire(AS_ATOMIC(object))
+#endif
 
 /* For a counter that has one writer at a time, and so needs no locked instruction. */
 #define bump_owned(object, amount) store_relaxed(object, load_relaxed(object) + (amount))

@@ -2,8 +2,9 @@
 #ifndef BOBBIN_OS_CPU_H
 #define BOBBIN_OS_CPU_H
 
-#include <stddef.h>
-#include <stdint.h>
+#include "os/compiler.h"
+
+#ifndef _MSC_VER
 
 /* One turn of a spin loop. */
 static inline void cpu_relax(void)
@@ -38,5 +39,37 @@ static inline void cpu_prefetch_for_write(const void *address)
     __builtin_prefetch(address, 1);
 #endif
 }
+
+#else
+
+static inline void cpu_relax(void)
+{
+#ifdef _M_X64
+    _mm_pause();
+#else
+    __yield();
+#endif
+}
+
+static inline uint64_t cpu_keep_narrow(uint64_t value)
+{
+    return value;
+}
+
+static inline void cpu_prefetch(const void *address)
+{
+#ifdef _M_X64
+    _mm_prefetch(address, _MM_HINT_T0);
+#else
+    __prefetch(address);
+#endif
+}
+
+static inline void cpu_prefetch_for_write(const void *address)
+{
+    cpu_prefetch(address);
+}
+
+#endif
 
 #endif

@@ -11,7 +11,21 @@ typedef uint32_t os_fp_mode;
 static inline os_fp_mode os_fp_get(void);
 static inline void os_fp_set(os_fp_mode mode);
 
-#if defined(__x86_64__) || defined(__i386__)
+#ifdef _MSC_VER
+
+#include <float.h>
+
+static inline os_fp_mode os_fp_get(void)
+{
+    return _control87(0, 0);
+}
+
+static inline void os_fp_set(os_fp_mode mode)
+{
+    _control87(mode, _MCW_EM | _MCW_RC | _MCW_DN);
+}
+
+#elif defined(__x86_64__) || defined(__i386__)
 
 /* The mode has x87's control word above SSE's MXCSR. In each the low six bits are for exceptions:
  * MXCSR's flags, and the control word's masks for the flags of the status word. */

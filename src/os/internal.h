@@ -1,6 +1,8 @@
-/* How the library's files share functions, and hints for the compiler. */
+/* How the library's files share functions, and keep data apart. */
 #ifndef BOBBIN_OS_INTERNAL_H
 #define BOBBIN_OS_INTERNAL_H
+
+#include "os/compiler.h"
 
 /* The library is built as one translation unit, in which INTERNAL is `static`: calls inline across
  * files, and even the static archive holds no symbol but the public ones. Each file also compiles
@@ -14,13 +16,6 @@
 #pragma clang diagnostic ignored "-Wstatic-in-inline"
 #endif
 #endif
-
-#define LIKELY(condition) __builtin_expect(!!(condition), 1)
-#define UNLIKELY(condition) __builtin_expect(!!(condition), 0)
-
-/* Keeps a slow path's registers and stack out of the fast path that calls it. */
-#define OUT_OF_LINE __attribute__((noinline))
-#define ALWAYS_INLINE inline __attribute__((always_inline))
 
 /* Two cache lines, because processors fetch them in pairs. */
 #define LINE_SIZE 128

@@ -1,5 +1,5 @@
 /* The library's only door to the operating system. Each group of calls is one file, which a port or
- * a test can replace. */
+ * a test can replace. Each platform has a folder, and unix/ has what linux/ and posix/ share. */
 #ifndef BOBBIN_OS_OS_H
 #define BOBBIN_OS_OS_H
 
@@ -8,7 +8,12 @@
 
 #include <bobbin/parallel.h>
 #include <bobbin/pool.h>
-#include <pthread.h>
+
+#ifdef _WIN32
+#include "os/windows/types.h"
+#else
+#include "os/unix/types.h"
+#endif
 
 #define THREAD_LOCAL BOBBIN_THREAD_LOCAL_
 
@@ -60,8 +65,6 @@ INTERNAL void os_heavy_fence_check(void);
 
 /* thread.c */
 
-typedef pthread_t os_thread;
-
 /* glibc's usual size. musl's own default is 128 KiB, which overflows where glibc does not. */
 #define OS_DEFAULT_STACK_SIZE ((size_t)8 << 20)
 
@@ -75,7 +78,7 @@ INTERNAL void os_thread_join(os_thread thread);
 INTERNAL _Noreturn void os_thread_exit(void);
 /* Sleeps for under a second, as a pause between tries and not to keep time. */
 INTERNAL void os_nap(int64_t duration);
-/* Calls `body(arg)`, and `on_exit(arg)` if the thread exits inside it. */
+/* Calls `body(arg)`, and `on_exit(arg)` if pthread_exit ends the thread inside it. */
 INTERNAL void os_guard(void (*body)(void *), void (*on_exit)(void *), void *arg);
 
 /* attributes.c: a thread inherits from whichever thread starts it, which for a worker is some
@@ -104,7 +107,7 @@ INTERNAL bool os_cpu_exists(int cpu);
 /* Names the calling thread "name-suffix", cutting `name` to fit. */
 INTERNAL void os_name_thread(const char *name, const char *suffix);
 
-/* notifier.c: a descriptor for an event loop, which the library makes readable or not. */
+/* notifier.c: a descriptor or handle for an event loop, which the library makes readable or not. */
 
 /* Not yet readable. Close it with os_file_close. -1, with errno set, on failure. */
 INTERNAL int os_notifier_open(void);
@@ -142,7 +145,8 @@ INTERNAL void os_door_hang_up(int caller);
 
 /* environment.c */
 
-/* From the environment, unless the program has more privileges than whoever set that. */
+/* From the environment, unless the program has more privileges than whoever set that. It lasts
+ * until the thread asks for another. */
 INTERNAL const char *os_trusted_setting(const char *name);
 
 /* loader.c */
@@ -150,6 +154,12 @@ INTERNAL const char *os_trusted_setting(const char *name);
 /* From here on, unloading leaves in place the shared object that `variable` is in. It takes the
  * loader's lock. */
 INTERNAL void os_stay_loaded(const void *variable);
+
+typedef void os_exit_handler(void);
+
+/* Has it called once, at exit() or unloading, while the other threads still run. Asking again
+ * changes nothing. It may take the loader's lock. */
+INTERNAL void os_at_exit(os_exit_handler *handler);
 
 /* run.c */
 

@@ -32,14 +32,6 @@ __attribute__((cold)) static inline void *sanitizer_proxy(uintptr_t address)
 #define SANITIZER_NOTE(call, object) ((call) ? (call)((void *)(uintptr_t)(object)) : (void)0)
 /* Where this is known to be false, the compiler drops every note. */
 #define SANITIZER_IS_WATCHING (__tsan_acquire || __tsan_release)
-#else
-#define SANITIZER_IS_WATCHING false
-#define SANITIZER_NOTE(call, object) ((void)0)
-#endif
-
-/* Each has the value of `operation`, and evaluates `object` again. */
-#define RELEASING(object, operation) RELEASING_AT(sanitizer_proxy((uintptr_t)(object)), operation)
-#define ACQUIRING(object, operation) ACQUIRING_AT(sanitizer_proxy((uintptr_t)(object)), operation)
 
 /* With no proxy, for an object that the program's own instrumented code uses too. */
 #define RELEASING_AT(object, operation) (SANITIZER_NOTE(__tsan_release, object), operation)
@@ -49,5 +41,14 @@ __attribute__((cold)) static inline void *sanitizer_proxy(uintptr_t address)
         SANITIZER_NOTE(__tsan_acquire, object); \
         acquired;                               \
     })
+#else
+#define SANITIZER_IS_WATCHING false
+#define RELEASING_AT(object, operation) (operation)
+#define ACQUIRING_AT(object, operation) (operation)
+#endif
+
+/* Each has the value of `operation`, and evaluates `object` again. */
+#define RELEASING(object, operation) RELEASING_AT(sanitizer_proxy((uintptr_t)(object)), operation)
+#define ACQUIRING(object, operation) ACQUIRING_AT(sanitizer_proxy((uintptr_t)(object)), operation)
 
 #endif

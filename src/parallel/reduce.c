@@ -105,7 +105,7 @@ bobbin_status reduce_range(bobbin_pool *pool, size_t begin, size_t end,
     struct batch batch = batch_plan(pool, begin, end, reduction);
     _Alignas(max_align_t) unsigned char space[STACK_FOR_VALUES];
     size_t size;
-    if (__builtin_mul_overflow(batch.capacity + 1, batch.spacing, &size))
+    if (product_overflows(batch.capacity + 1, batch.spacing, &size))
         return BOBBIN_NO_RESOURCES;
     batch.values = size <= sizeof space ? space : os_allocate(size);
     if (!batch.values)

@@ -203,7 +203,7 @@ bool pipeline_run(bobbin_pool *pool, const bobbin_pipeline *pipeline, int *resul
     struct stream stream;
     unsigned threads = pool_parallelism(pool);
     size_t cell_count = pipeline->max_in_flight;
-    if (cell_count == 0 && __builtin_mul_overflow(threads, ITEMS_PER_THREAD, &cell_count))
+    if (cell_count == 0 && product_overflows(threads, ITEMS_PER_THREAD, &cell_count))
         return false;
     stream.pipeline = *pipeline;
     if (!ring_init(&stream.ring, pipeline, cell_count))

@@ -38,7 +38,7 @@ public:
 
     /* Once the task is accepted, another thread may free the frame, and this object in it. If this
      * were inlined, Clang before 17 could keep its locals there too. */
-    __attribute__((noinline)) bool await_suspend(std::coroutine_handle<> coroutine)
+    BOBBIN_NOINLINE_ bool await_suspend(std::coroutine_handle<> coroutine)
     {
         coroutine_ = coroutine;
         submission call = {this};
@@ -122,7 +122,7 @@ public:
     }
 
     /* Not inlined, as for resumer's, and since it reads a thread-local. */
-    __attribute__((noinline)) bool await_suspend(std::coroutine_handle<> coroutine)
+    BOBBIN_NOINLINE_ bool await_suspend(std::coroutine_handle<> coroutine)
     {
         bobbin_pool *pool = bobbin_current_pool();
         resumer_ = resumer(pool ? pool : shared_pool().native(), {}, source_.native());
@@ -167,8 +167,7 @@ public:
         struct finish : std::suspend_always {
             promise<Value> *in_frame;
 
-            __attribute__((noinline)) void
-            await_suspend(std::coroutine_handle<> frame) const noexcept
+            BOBBIN_NOINLINE_ void await_suspend(std::coroutine_handle<> frame) const noexcept
             {
                 promise<Value> ends_the_future = std::move(*in_frame);
                 frame.destroy();

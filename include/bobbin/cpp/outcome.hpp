@@ -11,6 +11,10 @@
 #include <type_traits>
 #include <utility>
 
+#ifdef _MSC_VER
+#include <intrin.h>
+#endif
+
 namespace bobbin
 {
 
@@ -54,7 +58,7 @@ public:
 
     void abandon() noexcept
     {
-        destroy(__atomic_exchange_n(&state_, abandoned, __ATOMIC_ACQ_REL));
+        destroy(swap_state(abandoned));
     }
 
     template <class Content> Content &as() noexcept
@@ -79,9 +83,20 @@ private:
         return &room_;
     }
 
+    /* A std::atomic could not be copied into the pool. */
+    unsigned char swap_state(unsigned char state) noexcept
+    {
+#ifdef _MSC_VER
+        return static_cast<unsigned char>(
+            _InterlockedExchange8(reinterpret_cast<char *>(&state_), static_cast<char>(state)));
+#else
+        return __atomic_exchange_n(&state_, state, __ATOMIC_ACQ_REL);
+#endif
+    }
+
     void hand_over(unsigned char contents) noexcept
     {
-        if (__atomic_exchange_n(&state_, contents, __ATOMIC_ACQ_REL) == abandoned)
+        if (swap_state(contents) == abandoned)
             destroy(contents);
     }
 
