@@ -35,16 +35,27 @@ double cell_number(const char *cell, char decimal_mark)
     return rest && !*rest ? number : (double)NAN;
 }
 
+/* Markdown's bold, italics and code put the same mark at each end. */
+static char *without_emphasis(char *cell, size_t length)
+{
+    for (; length > 2 && strchr("*_`", *cell) && cell[length - 1] == *cell; length -= 2, cell++)
+        cell[length - 1] = '\0';
+    return cell;
+}
+
 static void add_cell(void *text, size_t length, void *context)
 {
     builder *build = context;
     table_row *row = &build->row;
     if (length == 0 && build->sheet->separator == ' ')
         return;
-    row->cells[row->count++] = memcpy(build->free_text, text, length + 1);
+    char *cell = memcpy(build->free_text, text, length + 1);
     build->free_text += length + 1;
+    if (build->sheet->separator == '|')
+        cell = without_emphasis(cell, length);
+    row->cells[row->count++] = cell;
     row->width = strspn(text, "-=:+") < length ? row->count : row->width;
-    row->numbers += isnan(cell_number(text, 0)) ? 0 : 1;
+    row->numbers += isnan(cell_number(cell, 0)) ? 0 : 1;
 }
 
 static void end_row(int ending, void *context)

@@ -129,6 +129,12 @@ test_markdown_tables() {
     reads_alike "\`\`\`csv\n$plain\`\`\`\n"
 }
 
+test_markdown_emphasis_is_passed_over() {
+    local rows
+    rows=$(printf '%b' "${plain#*\\n}" | sed 's/,/ | 7 | /; s/1990/**&**/; s/^16/_&_/; s/.*/| & |/')
+    reads_alike "| **threads** | ms | \`ops/s\` |\n|-|-|-|\n$rows\n| **Total** | 35 | **6332.75** |"
+}
+
 test_a_total_is_no_measurement() {
     reads_alike "run,threads,ops\n$(printf '%b' "${plain#*\\n}" | sed 's/^/a,/')\nTotal,31,6332.75"
 }
