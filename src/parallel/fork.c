@@ -44,22 +44,35 @@ static bool frame_share_forks(struct frame *frame, bobbin_subtask *subtask)
     return !stolen;
 }
 
-void bobbin_share_forks_(void)
+/* These two are out of line so that a confirmation saves no registers. */
+
+static OUT_OF_LINE void share_own_forks(void)
 {
     struct frame *frame = forking_frame();
     if (frame)
         frame_share_forks(frame, NULL);
     else
-        BOBBIN_STORE_(&bobbin_forks_.requested, 0);
+        BOBBIN_STORE_(&bobbin_forks_.requested, FORKS_PRIVATE);
 }
 
-bool bobbin_reclaim_fork_(bobbin_subtask *subtask)
+static OUT_OF_LINE bool reclaim_own_fork(bobbin_subtask *subtask)
 {
     struct frame *frame = forking_frame();
     if (frame)
         return frame_share_forks(frame, subtask);
     forks_reset(&bobbin_forks_);
     return true;
+}
+
+void bobbin_share_forks_(void)
+{
+    if (!forks_confirm(&bobbin_forks_))
+        share_own_forks();
+}
+
+bool bobbin_reclaim_fork_(bobbin_subtask *subtask)
+{
+    return forks_confirm_pop(&bobbin_forks_, subtask) || reclaim_own_fork(subtask);
 }
 
 int bobbin_await_fork_(bobbin_subtask *subtask)

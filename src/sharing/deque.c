@@ -40,12 +40,36 @@ static void forks_recount(struct bobbin_fork_stack_ *forks)
 void forks_reset(struct bobbin_fork_stack_ *forks)
 {
     BOBBIN_STORE_(&forks->newest, NULL);
-    BOBBIN_STORE_(&forks->requested, 1);
+    BOBBIN_STORE_(&forks->requested, FORKS_REQUESTED);
     forks_recount(forks);
 }
 
+/* parallel.h cannot declare it atomic, as C++ compiles that too. */
+static ALWAYS_INLINE ATOMIC(unsigned) * forks_flag(struct bobbin_fork_stack_ *forks)
+{
+    return (ATOMIC(unsigned) *)&forks->requested;
+}
+
+/* The release pairs with the acquire in deque_request. */
+ALWAYS_INLINE bool forks_confirm(struct bobbin_fork_stack_ *forks)
+{
+    unsigned flag = BOBBIN_LOAD_(&forks->requested);
+    return flag == FORKS_TO_CONFIRM && cas_release(forks_flag(forks), &flag, FORKS_TO_CONFIRM);
+}
+
+ALWAYS_INLINE bool forks_confirm_pop(struct bobbin_fork_stack_ *forks, bobbin_subtask *subtask)
+{
+    if (BOBBIN_LOAD_(&forks->newest) != subtask)
+        return false;
+    BOBBIN_STORE_(&forks->newest, subtask->older_);
+    if (forks_confirm(forks))
+        return true;
+    BOBBIN_STORE_(&forks->newest, subtask);
+    return false;
+}
+
 /* The acquire pairs with the release in bobbin_fork. A pop needs none: it uncovers only a fork that
- * saw no request, and so came before the thief's fence. */
+ * saw no request, and so came before the thief's fence or exchange. */
 static void deque_import(struct deque *deque, struct bobbin_fork_stack_ *forks)
 {
     assert(lock_is_held(&deque->stripe->lock));
@@ -124,10 +148,9 @@ bool deque_share(struct deque *deque, struct bobbin_fork_stack_ *forks, bobbin_s
             deque_remove_fork(deque, shared_fork_of(subtask));
     }
     size_t shared = load_relaxed(&deque->shared_count);
-    if (shared >= (thieves_sleep || stripe->answers_slowly ? SHARED_AHEAD : 1) &&
-        os_heavy_fence_works()) {
+    if (shared >= (thieves_sleep || stripe->answers_slowly ? SHARED_AHEAD : 1)) {
         deque->stack = forks;
-        BOBBIN_STORE_(&forks->requested, 0);
+        BOBBIN_STORE_(&forks->requested, os_heavy_fence_works() ? FORKS_PRIVATE : FORKS_TO_CONFIRM);
     }
     deque_set_listed(deque, shared != 0);
     fork_stripe_unlock(deque->stripe);
@@ -171,7 +194,7 @@ bool deque_has_fewer_than(struct deque *deque, struct bobbin_fork_stack_ *forks,
     /* Thieves undo this, but they cannot reach a forker that keeps nothing private. */
     BOBBIN_STORE_(&forks->enough, newest);
     BOBBIN_LIGHT_FENCE_();
-    if (BOBBIN_LOAD_(&forks->requested) != 0)
+    if (BOBBIN_LOAD_(&forks->requested) != FORKS_PRIVATE && !forks_confirm(forks))
         forks_recount(forks);
     return false;
 }
@@ -181,9 +204,20 @@ ALWAYS_INLINE bool fork_stripe_has_work(struct fork_stripe *stripe)
     return load_seq_cst(&stripe->has_deques);
 }
 
+/* For a thief that knows the forker will see the request before it relies on another pop. */
+static void deque_seize_stack(struct deque *deque)
+{
+    /* The forker may have overwritten an earlier recount just before the request showed. */
+    forks_recount(deque->stack);
+    deque_import(deque, deque->stack);
+}
+
 static void deque_request(struct deque *deque)
 {
-    BOBBIN_STORE_(&deque->stack->requested, 1);
+    if (exchange_acquire(forks_flag(deque->stack), FORKS_REQUESTED) == FORKS_TO_CONFIRM) {
+        deque_seize_stack(deque);
+        return;
+    }
     deque->request = ++deque->stripe->requests;
     store_relaxed(&deque->stripe->requested_at, os_stopwatch());
 }
@@ -197,10 +231,10 @@ static struct stolen_fork deque_steal(struct deque *deque)
     latch_enter(&fork->latch);
     if (list_is_empty(&deque->shared) && deque->stack)
         deque_request(deque);
-    else if (list_is_empty(&deque->shared))
-        deque_set_listed(deque, false);
     if (deque->stack)
         forks_recount(deque->stack);
+    else if (list_is_empty(&deque->shared))
+        deque_set_listed(deque, false);
     return (struct stolen_fork){subtask, deque, !list_is_empty(&deque->shared)};
 }
 
@@ -225,12 +259,8 @@ static struct stolen_fork steal_and_unlock(struct fork_stripe *stripe, struct st
             continue;
         }
         /* If the fence has just been forbidden, the request alone makes the forker share, later. */
-        if (deque->request != 0 && os_heavy_fence_works()) {
-            /* Again, as the forker may have overwritten the first just before the request showed.
-             */
-            forks_recount(deque->stack);
-            deque_import(deque, deque->stack);
-        }
+        if (deque->request != 0 && os_heavy_fence_works())
+            deque_seize_stack(deque);
         if (list_is_empty(&deque->shared))
             deque_set_listed(deque, false);
         else

@@ -16,9 +16,15 @@
  * acts as one in the forker, wherever it is. If its pop came before that, the thief sees the pop.
  * If after, the forker sees the request, puts the fork back and waits for the lock.
  *
- * While a deque has nothing shared, or there is no heavy fence, the flag stays set and each fork is
- * shared as it is made. So a deque that has no forks is on no list, and sleepers cost a fork
- * nothing. */
+ * Where there is no heavy fence, the forker must pay: its flag rests at a third value, which sends
+ * each push and pop here to be confirmed by a compare-and-swap that leaves the flag as it is. The
+ * thief sets the flag with an exchange. Updates of one word have an order, so again either the
+ * thief sees the push or pop, or the forker sees the request. Such a thief need not wait for an
+ * answer, and reads the stack at once. Pops are confirmed so that no fork runs twice, and pushes so
+ * that no thief sleeps beside one.
+ *
+ * While a deque has nothing shared, the flag stays set and the next fork is shared as it is made.
+ * So a deque that has no forks is on no list, and sleepers cost a fork nothing. */
 #ifndef BOBBIN_SHARING_DEQUE_H
 #define BOBBIN_SHARING_DEQUE_H
 
@@ -28,6 +34,13 @@
 
 #include <bobbin/parallel.h>
 #include <limits.h>
+
+/* The values of a stack's `requested`. The inline code tells only the first from the rest. */
+enum {
+    FORKS_PRIVATE,
+    FORKS_REQUESTED,
+    FORKS_TO_CONFIRM
+};
 
 /* What the library keeps in a subtask's reserved space, once it is shared. */
 struct shared_fork {
@@ -87,6 +100,11 @@ INTERNAL void fork_stripe_init(struct fork_stripe *stripe);
 /* For the forker, whose stack is `forks`. */
 
 INTERNAL void deque_init(struct deque *deque, struct fork_stripe *stripe, struct latch *within);
+
+/* Call these first when the inline code has found the flag set. True if it was only asking for
+ * confirmation, and the push stands or `subtask` is popped. */
+INTERNAL bool forks_confirm(struct bobbin_fork_stack_ *forks);
+INTERNAL bool forks_confirm_pop(struct bobbin_fork_stack_ *forks, bobbin_subtask *subtask);
 
 /* Shares the private forks, and takes `subtask` back unless it is NULL or `*stolen`. With
  * `thieves_sleep`, the next few are shared at once too. True if there are forks to steal where

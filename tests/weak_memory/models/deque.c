@@ -18,22 +18,34 @@ static struct scene {
 
 void share_forks(void)
 {
-    scene.offers += deque_share(&scene.deque, &bobbin_forks_, NULL, NULL, false);
+    if (!forks_confirm(&bobbin_forks_))
+        scene.offers += deque_share(&scene.deque, &bobbin_forks_, NULL, NULL, false);
 }
 
 bool reclaim_fork(bobbin_subtask *subtask)
 {
+    if (forks_confirm_pop(&bobbin_forks_, subtask))
+        return true;
     bool stolen;
     scene.offers += deque_share(&scene.deque, &bobbin_forks_, subtask, &stolen, false);
     return !stolen;
 }
 
-/* The first fork is shared, and those that follow it are private if any can be. */
+/* The first fork is shared, and those that follow it are private. */
 static void set_scene(void)
 {
     fork_stripe_init(&scene.stripe);
     deque_init(&scene.deque, &scene.stripe, NULL);
     forks_reset(&bobbin_forks_);
+}
+
+static void set_scene_in_either_mode(void)
+{
+    if (either()) {
+        model_forbid_heavy_fence();
+        os_heavy_fence_check();
+    }
+    set_scene();
 }
 
 static bool steal_and_run(bool thorough)
@@ -102,7 +114,7 @@ MODEL(each_fork_runs_once_with_the_heavy_fence, 10000)
     fork_and_join_among_thieves();
 }
 
-MODEL(each_fork_runs_once_without_the_heavy_fence, 2000)
+MODEL(each_fork_runs_once_without_the_heavy_fence, 10000)
 {
     model_forbid_heavy_fence();
     if (either())
@@ -119,11 +131,7 @@ static void *steal_both(void *stole_second)
 
 MODEL(thief_finds_a_new_fork_or_its_forker_offers_it, 2000)
 {
-    if (either()) {
-        model_forbid_heavy_fence();
-        os_heavy_fence_check();
-    }
-    set_scene();
+    set_scene_in_either_mode();
     bobbin_subtask *older = fork_numbered(0);
     bool stole = false;
     os_thread thief = model_start(steal_both, &stole);
@@ -134,9 +142,9 @@ MODEL(thief_finds_a_new_fork_or_its_forker_offers_it, 2000)
     join(older);
 }
 
-MODEL(theft_makes_the_cutoff_count_again, 2000)
+MODEL(theft_makes_the_cutoff_count_again, 4000)
 {
-    set_scene();
+    set_scene_in_either_mode();
     bobbin_subtask *older = fork_numbered(0);
     bobbin_subtask *newer = fork_numbered(1);
     bool stole = false;
@@ -145,5 +153,17 @@ MODEL(theft_makes_the_cutoff_count_again, 2000)
     os_thread_join(thief);
     CHECK(stole && BOBBIN_LOAD_(&bobbin_forks_.enough) != newer);
     join(newer);
+    join(older);
+}
+
+MODEL(forks_take_no_lock_without_the_heavy_fence, 1)
+{
+    model_forbid_heavy_fence();
+    os_heavy_fence_check();
+    set_scene();
+    bobbin_subtask *older = fork_numbered(0);
+    lock_acquire(&scene.stripe.lock);
+    join(fork_numbered(1));
+    lock_release(&scene.stripe.lock);
     join(older);
 }
