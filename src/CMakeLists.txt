@@ -11,6 +11,7 @@ file(GLOB platform_sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPE
 
 # The library's sources, lowest layer first. A layer includes only those before it.
 set(BOBBIN_SOURCES
+    os/allocator.c
     os/memory.c
     ${platform_sources}
 

@@ -76,7 +76,7 @@ typedef enum {
     BOBBIN_DISCARDED,     /**< Dropped by a discard policy. */
     BOBBIN_EXPIRED,       /**< Not started within its timeout. */
     BOBBIN_THREAD_EXITED, /**< The task called pthread_exit. Its worker is replaced. */
-    BOBBIN_BUSY,          /**< From a cancel: the task is running. Or a trace already is. */
+    BOBBIN_BUSY,          /**< From a cancel: the task is running. Or something is in use. */
     BOBBIN_ENDED,         /**< From a cancel: the task had already ended. */
     BOBBIN_DEADLOCK,      /**< The wait could never end, since it depends on the waiter. */
     BOBBIN_EMPTY,         /**< Nothing is left to collect. */
@@ -132,5 +132,24 @@ typedef struct bobbin_task bobbin_task;
  * quota above it, or on Windows by its job's CPU rate, rounded up. At least 1. On Linux it reads a
  * few files each time. */
 BOBBIN_API unsigned bobbin_cpu_count(void);
+
+/** A source of memory. Any thread may call these, under the library's locks, so they must not call
+ * the library. */
+typedef struct bobbin_allocator {
+    /** Returns memory below address 2^48, or NULL. `alignment` is a power of two up to 4096, and
+     * divides `size`. */
+    void *(*allocate)(void *arg, size_t size, size_t alignment);
+    /** Takes a block back, with the size and alignment that were asked for. */
+    void (*deallocate)(void *arg, void *memory, size_t size, size_t alignment);
+    /** Passed to both. */
+    void *arg;
+    void *reserved_[4] BOBBIN_ZEROED_;
+} bobbin_allocator;
+
+/** Takes the library's memory from a copy of `*allocator`, for good. Call it first: it is
+ * BOBBIN_BUSY once the library has allocated, or has an allocator. BOBBIN_INVALID without both
+ * functions. Threads' stacks, libc's own buffers, the C++ layer's objects and bobbin_prometheus's
+ * text do not come from it. */
+BOBBIN_API bobbin_status bobbin_set_allocator(const bobbin_allocator *allocator);
 
 #endif

@@ -22,11 +22,11 @@ size_t bobbin_sizeof(const char *type)
         const char *name;
         size_t size;
     } types[] = {
-        SIZE_OF(bobbin_config),     SIZE_OF(bobbin_group_config), SIZE_OF(bobbin_histogram),
-        SIZE_OF(bobbin_hooks),      SIZE_OF(bobbin_loop_limits),  SIZE_OF(bobbin_metrics),
-        SIZE_OF(bobbin_pipeline),   SIZE_OF(bobbin_reduction),    SIZE_OF(bobbin_stage),
-        SIZE_OF(bobbin_stats),      SIZE_OF(bobbin_subtask),      SIZE_OF(bobbin_task),
-        SIZE_OF(bobbin_worker_info)};
+        SIZE_OF(bobbin_allocator), SIZE_OF(bobbin_config),     SIZE_OF(bobbin_group_config),
+        SIZE_OF(bobbin_histogram), SIZE_OF(bobbin_hooks),      SIZE_OF(bobbin_loop_limits),
+        SIZE_OF(bobbin_metrics),   SIZE_OF(bobbin_pipeline),   SIZE_OF(bobbin_reduction),
+        SIZE_OF(bobbin_stage),     SIZE_OF(bobbin_stats),      SIZE_OF(bobbin_subtask),
+        SIZE_OF(bobbin_task),      SIZE_OF(bobbin_worker_info)};
 #undef SIZE_OF
     for (size_t i = 0; type && i < sizeof types / sizeof *types; i++) {
         if (strcmp(type, types[i].name) == 0)
@@ -49,7 +49,7 @@ const char *bobbin_strerror(bobbin_status status)
         [BOBBIN_DISCARDED] = "discarded by the pool's policy",
         [BOBBIN_EXPIRED] = "the task did not start within its timeout",
         [BOBBIN_THREAD_EXITED] = "the task exited its thread",
-        [BOBBIN_BUSY] = "the task is running",
+        [BOBBIN_BUSY] = "already running or in use",
         [BOBBIN_ENDED] = "the task has already ended",
         [BOBBIN_DEADLOCK] = "the wait includes the caller, and would never end",
         [BOBBIN_EMPTY] = "nothing is left to collect",

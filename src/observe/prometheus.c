@@ -4,6 +4,7 @@
 #include "observe/metrics.h"
 #include "observe/text.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 enum {
@@ -312,6 +313,16 @@ static bobbin_status page_write(struct exposition *exposition, bobbin_pool *cons
     return exposition->text.error == 0 ? BOBBIN_OK : BOBBIN_NO_RESOURCES;
 }
 
+/* The caller will free() it, whatever the library's allocator is. */
+static bobbin_status copy_for_caller(const struct text *text, char **copy)
+{
+    *copy = malloc(text->length);
+    if (!*copy)
+        return BOBBIN_NO_RESOURCES;
+    memcpy(*copy, text->bytes, text->length);
+    return BOBBIN_OK;
+}
+
 bobbin_status bobbin_prometheus(bobbin_pool *const *pools, size_t count, char **text)
 {
     if (text)
@@ -325,8 +336,7 @@ bobbin_status bobbin_prometheus(bobbin_pool *const *pools, size_t count, char **
     os_free(exposition.readings);
     os_free(exposition.by_label);
     if (status == BOBBIN_OK)
-        *text = exposition.text.bytes;
-    else
-        os_free(exposition.text.bytes);
+        status = copy_for_caller(&exposition.text, text);
+    os_free(exposition.text.bytes);
     return status;
 }

@@ -17,7 +17,7 @@
 
 #define THREAD_LOCAL BOBBIN_THREAD_LOCAL_
 
-/* memory.c */
+/* allocator.c: from the program's allocator, or else from system_memory.h. */
 
 INTERNAL void *os_allocate(size_t size);
 /* Zeroed, for a type that has OWN_LINE members. */
@@ -25,7 +25,7 @@ INTERNAL void *os_allocate_lines(size_t size);
 INTERNAL void *os_reallocate(void *memory, size_t size);
 INTERNAL void os_free(void *memory);
 
-/* pages.c: these leave errno alone. Addresses and sizes are multiples of OS_PAGE_SIZE. */
+/* These leave errno alone. Addresses and sizes are multiples of OS_PAGE_SIZE. */
 
 #define OS_PAGE_SIZE 4096
 #define OS_ADDRESS_BITS 48
@@ -34,7 +34,7 @@ INTERNAL void os_free(void *memory);
 INTERNAL void *os_pages_map(size_t size);
 /* Takes the whole of what one os_pages_map gave. */
 INTERNAL void os_pages_unmap(void *pages, size_t size);
-/* Gives the memory back but keeps the addresses, whose contents are then unspecified. Where the
+/* May give the memory back but keeps the addresses, whose contents are then unspecified. Where the
  * system's pages are larger, only those wholly inside the range go. */
 INTERNAL void os_pages_discard(void *pages, size_t size);
 

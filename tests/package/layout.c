@@ -193,3 +193,12 @@ TEST(worker_info_keeps_its_layout)
     AT(bobbin_worker_info, name, 16);
     AT(bobbin_worker_info, busy_for, 24);
 }
+
+TEST(allocator_keeps_its_layout)
+{
+    NEEDS_64_BITS();
+    SIZE(bobbin_allocator, 56);
+    AT(bobbin_allocator, allocate, 0);
+    AT(bobbin_allocator, deallocate, 8);
+    AT(bobbin_allocator, arg, 16);
+}

@@ -3,8 +3,8 @@ set(archive ${CMAKE_CURRENT_BINARY_DIR}/libbobbin_supplied.a)
 add_custom_command(OUTPUT ${archive} DEPENDS bobbin_static VERBATIM
     COMMAND ${CMAKE_OBJCOPY} ${BOBBIN_SUPPLY_RENAMES} $<TARGET_FILE:bobbin_static> ${archive})
 
-bobbin_test(resources SOURCES footprint.c graph.c groups.c no_threads.c observe.c parallel.c pipelines.c
-            shortage.c ${archive} LIBRARY ${archive}
+bobbin_test(resources SOURCES allocator.c footprint.c graph.c groups.c no_threads.c observe.c
+            parallel.c pipelines.c shortage.c ${archive} LIBRARY ${archive}
             LIBRARIES graph_support groups_team parallel_work pipeline_audit)
 
 bobbin_test(resident SOURCES resident.c)

@@ -38,7 +38,7 @@ bobbin_test(schedules
 )
 # It forks, and so has atomic operations of its own.
 set_source_files_properties(scenes_workers.c PROPERTIES COMPILE_OPTIONS -fsanitize=thread)
-set(wrapped event_wait event_wait_unlocking free gate_open gate_pass heap_allocate heap_free
+set(wrapped event_wait event_wait_unlocking gate_open gate_pass heap_allocate heap_free
             heap_allocate_tracked heap_free_tracked
             latch_await latch_raise monotonic_now outsider_join outsider_start page_give_back
             page_take poll pthread_exit room_await sched_yield spin_for)

@@ -55,7 +55,7 @@ bobbin_test(weak_memory
     SOURCES models/primitives.c models/process.c models/heap.c models/queue.c models/pins.c
             models/deque.c models/team.c models/futures.c models/idle.c models/room.c
             models/groups.c models/waits.c models/graph.c models/parallel.c models/pipeline.c
-            models/observers.c
+            models/observers.c models/allocator.c
     LIBRARY weak_memory_os
 )
 # Apart, so that they take no credit for catching a mutant.

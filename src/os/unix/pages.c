@@ -1,5 +1,5 @@
 /* Memory straight from the system, which unlike malloc's is sure to go back to it. */
-#include "os/os.h"
+#include "os/system_memory.h"
 
 #include <errno.h>
 #include <sys/mman.h>
@@ -12,30 +12,24 @@
 #define DISCARD_ADVICE MADV_FREE
 #endif
 
-void *os_pages_map(size_t size)
+void *system_pages_map(size_t size)
 {
     int saved_errno = errno;
     void *pages = mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     errno = saved_errno;
-    if (pages == MAP_FAILED)
-        return NULL;
-    /* Linux, macOS and FreeBSD go higher only if they are asked to. */
-    if ((uint64_t)(uintptr_t)pages + size <= UINT64_C(1) << OS_ADDRESS_BITS)
-        return pages;
-    os_pages_unmap(pages, size);
-    return NULL;
+    return pages == MAP_FAILED ? NULL : pages;
 }
 
-void os_pages_unmap(void *pages, size_t size)
+void system_pages_unmap(void *pages, size_t size)
 {
     int saved_errno = errno;
     /* It fails if splitting a mapping would pass the system's limit on their number. */
     if (munmap(pages, size) != 0)
-        os_pages_discard(pages, size);
+        system_pages_discard(pages, size);
     errno = saved_errno;
 }
 
-void os_pages_discard(void *pages, size_t size)
+void system_pages_discard(void *pages, size_t size)
 {
     int saved_errno = errno;
     size_t system_page = (size_t)sysconf(_SC_PAGESIZE);

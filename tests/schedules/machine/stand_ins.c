@@ -9,17 +9,6 @@
 
 #pragma GCC diagnostic ignored "-Wmissing-prototypes"
 
-void __real_free(void *memory);
-
-/* For the text that bobbin_prometheus hands over. */
-void __wrap_free(void *memory)
-{
-    if (memory_is_simulated(memory))
-        os_free(memory);
-    else
-        __real_free(memory);
-}
-
 void __wrap_pthread_exit(void *result)
 {
     (void)result;
