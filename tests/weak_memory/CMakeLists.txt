@@ -45,8 +45,7 @@ set_target_properties(bobbin_checked PROPERTIES
     UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0 EXPORT_COMPILE_COMMANDS OFF)
 
 add_library(weak_memory_os OBJECT checker/bare_os.c checker/exit.c checker/os.c
-                                  "${PROJECT_SOURCE_DIR}/src/os/posix/door.c"
-                                  "${PROJECT_SOURCE_DIR}/src/os/unix/loader.c")
+                                  "${PROJECT_SOURCE_DIR}/src/os/posix/door.c")
 target_link_libraries(weak_memory_os PUBLIC bobbin_checked PRIVATE test_support bobbin_warnings)
 target_link_options(weak_memory_os INTERFACE
     LINKER:--wrap=memcpy,--wrap=memmove,--wrap=memset,--wrap=__assert_fail)

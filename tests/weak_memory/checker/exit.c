@@ -4,6 +4,7 @@
 #define destructor unused
 #include "observe/auto_trace.c" // NOLINT(bugprone-suspicious-include)
 #include "observe/watch.c"      // NOLINT(bugprone-suspicious-include)
+#include "os/unix/loader.c"     // NOLINT(bugprone-suspicious-include)
 
 static bool traces_asked_for;
 
