@@ -8,6 +8,11 @@
 #include "engine/stack.h"
 #include "graph/edges.h"
 
+/* A group lets go of its blocks as it hears of ends, and would otherwise do it all at the last. */
+enum {
+    MOST_OWED = 128
+};
+
 /* BOBBIN_OK, unless it was queued only to be ended, or a timeout or a shutdown came before it was
  * taken. */
 static ALWAYS_INLINE bobbin_status why_too_late(bobbin_pool *pool, const bobbin_future *header)
@@ -151,7 +156,8 @@ ALWAYS_INLINE bool run_own_task(struct worker *worker, struct frame *frame)
 {
     struct entry *task = &worker->task;
     bobbin_group *owed_to = load_relaxed(&worker->owed_to);
-    if (UNLIKELY(owed_to) && (task->kind != ENTRY_MEMBER || task->group != owed_to))
+    if (UNLIKELY(owed_to) && (task->kind != ENTRY_MEMBER || task->group != owed_to ||
+                              load_relaxed(&worker->owed) == MOST_OWED))
         worker_pay_group(worker);
     /* The same twice, so that tasks with no header get a copy that never asks about one. */
     if (LIKELY(task->kind != ENTRY_HEADER))
