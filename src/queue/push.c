@@ -57,16 +57,17 @@ ALWAYS_INLINE void queue_commit(struct reservation reservation, const struct ent
     entry_publish(reservation.entry, reservation.lap);
 }
 
+/* A subtraction, which may overdraw, since many lanes would retry a swap many times over. */
 static unsigned queue_take_credit(struct queue *queue, unsigned most)
 {
-    size_t credit = load_relaxed(&queue->credit);
-    for (;;) {
-        size_t share =
-            queue->lane_count > 1 ? credit - credit / CREDIT_SHARES * (CREDIT_SHARES - 1) : credit;
-        unsigned granted = share < most ? (unsigned)share : most;
-        if (granted == 0 || cas_relaxed(&queue->credit, &credit, credit - granted))
-            return granted;
-    }
+    ptrdiff_t credit = load_relaxed(&queue->credit);
+    if (credit <= 0)
+        return 0;
+    ptrdiff_t share =
+        queue->lane_count > 1 ? credit - credit / CREDIT_SHARES * (CREDIT_SHARES - 1) : credit;
+    ptrdiff_t wanted = share < (ptrdiff_t)most ? share : (ptrdiff_t)most;
+    credit = sub_relaxed(&queue->credit, wanted);
+    return (unsigned)(credit >= wanted ? wanted : credit > 0 ? credit : 0);
 }
 
 static bool tail_serves(struct queue *queue, window tail, enum pass pass)
@@ -80,7 +81,7 @@ static bool queue_open_tail(struct queue *queue, struct lane *lane, enum pass pa
     if (tail_serves(queue, load_relaxed(&lane->tail), pass))
         return true;
     lane_close_tail(lane);
-    if (load_relaxed(&queue->credit) == 0 && !pass_is_enough(queue, pass))
+    if (load_relaxed(&queue->credit) <= 0 && !pass_is_enough(queue, pass))
         return false;
     window tail = lane_extend(lane, &queue->heap->pages);
     if (tail == 0)

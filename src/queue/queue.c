@@ -67,7 +67,8 @@ void queue_unlock(struct queue *queue)
 {
     size_t bound = load_relaxed(&queue->bound);
     size_t length = bound == 0 || queue->is_sorted ? bound : queue_length_locked(queue);
-    store_relaxed(&queue->credit, bound > length ? bound - length : 0);
+    size_t room = bound > length ? bound - length : 0;
+    store_relaxed(&queue->credit, room < PTRDIFF_MAX ? (ptrdiff_t)room : PTRDIFF_MAX);
     FOR_EACH_LANE (lane, queue)
         lock_release(&lane->lock);
 }

@@ -63,7 +63,7 @@ struct queue {
     struct priority_queue sorted;
     struct task_list spill;
 
-    OWN_LINE ATOMIC(size_t) credit;
+    OWN_LINE ATOMIC(ptrdiff_t) credit;
 };
 
 static inline unsigned queue_lanes_for(bobbin_order order, unsigned stripes)

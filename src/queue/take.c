@@ -8,7 +8,9 @@
 enum {
     TAKE_PREFETCH = 16,
     HEADER_PREFETCH = 3,
-    MOST_STOLEN = 32
+    /* From a lane that is not long, which is to say of no more blocks than that. */
+    MOST_STOLEN = 32,
+    LONG_LANE = 2
 };
 
 /* A worker whose own lane never empties takes from another this often, so that none starves. */
@@ -173,14 +175,15 @@ static bool queue_open_head(struct queue *queue, struct lane *lane, bool has_mis
     return open;
 }
 
-/* Half of what the lane has, as far as one window and MOST_STOLEN allow. */
+/* Up to half of what the lane has, within one window. */
 static window lane_split_head(struct lane *victim)
 {
-    bool has_more = lane_blocks(victim) > 1;
+    unsigned blocks = lane_blocks(victim);
+    unsigned most = blocks > LONG_LANE ? BLOCK_ENTRIES : MOST_STOLEN;
     window head = load_relaxed(&victim->head);
     for (;;) {
-        unsigned length = has_more ? window_length(head) : (window_length(head) + 1) / 2;
-        length = length < MOST_STOLEN ? length : MOST_STOLEN;
+        unsigned length = blocks > 1 ? window_length(head) : (window_length(head) + 1) / 2;
+        length = length < most ? length : most;
         /* Pairs with the release that opened the head. */
         if (length == 0 || cas_acquire(&victim->head, &head, head + length))
             return window_prefix(head, length);
