@@ -88,16 +88,24 @@ void lane_prepare_spare(struct lane *lane, struct pages *pages)
         lane_keep_or_free(lane, block);
 }
 
+static bool block_use_has_ended(struct block *block, uint32_t references)
+{
+    bool has_ended = block_drop_references(block, references);
+    if (has_ended)
+        sub_relaxed(block->lane->blocks_in_use, 1);
+    return has_ended;
+}
+
 /* The lock also waits for a thread that has seen a task as queued, and may be about to claim it. */
 void lane_let_go(struct block *block, uint32_t references)
 {
-    if (block_drop_references(block, references))
+    if (block_use_has_ended(block, references))
         lane_keep_or_free(block->lane, block);
 }
 
 void lane_let_go_locked(struct block *block, uint32_t references)
 {
-    if (block_drop_references(block, references) && !lane_keep_spare(block->lane, block))
+    if (block_use_has_ended(block, references) && !lane_keep_spare(block->lane, block))
         block_free(block);
 }
 
@@ -116,6 +124,7 @@ static void lane_append(struct lane *lane, struct block *block)
 {
     struct block *before = lane->last;
     block_begin(block, lane);
+    add_relaxed(lane->blocks_in_use, 1);
     block->prev = before;
     *(before ? &before->next : &lane->first) = block;
     lane->last = block;

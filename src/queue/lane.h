@@ -38,6 +38,8 @@ struct lane {
     /* So that no page need be mapped under the lock, and a burst keeps off the pool's supply. */
     struct block *spares;
     ATOMIC(unsigned) spare_count;
+
+    ATOMIC(size_t) * blocks_in_use; /* constant: of all the queue's lanes */
 };
 
 /* With no lock. A tombstone counts as an entry. */

@@ -70,24 +70,32 @@ static unsigned queue_take_credit(struct queue *queue, unsigned most)
     return (unsigned)(credit >= wanted ? wanted : credit > 0 ? credit : 0);
 }
 
+/* The window's block counts as in use already. */
+static unsigned queue_grant(struct queue *queue, unsigned most)
+{
+    if (queue->is_far_from_bound)
+        return queue_has_room(queue) ? most : 0;
+    return queue_take_credit(queue, most);
+}
+
 static bool tail_serves(struct queue *queue, window tail, enum pass pass)
 {
     return window_is_open(tail) && (!(tail & WINDOW_PAST_BOUND) || pass_is_enough(queue, pass));
 }
 
-/* With the lane's lock. False if there is no credit, or no memory. */
+/* With the lane's lock. False if there is no room, or no memory. */
 static bool queue_open_tail(struct queue *queue, struct lane *lane, enum pass pass)
 {
     if (tail_serves(queue, load_relaxed(&lane->tail), pass))
         return true;
     lane_close_tail(lane);
-    if (load_relaxed(&queue->credit) <= 0 && !pass_is_enough(queue, pass))
+    if (!queue_has_room(queue) && !pass_is_enough(queue, pass))
         return false;
     window tail = lane_extend(lane, &queue->heap->pages);
     if (tail == 0)
         return false;
     unsigned room = BLOCK_ENTRIES - window_end(tail);
-    unsigned granted = queue_take_credit(queue, room);
+    unsigned granted = queue_grant(queue, room);
     if (granted == 0 && !pass_is_enough(queue, pass))
         return false;
     /* Pairs with the acquire in window_draw: a pusher sees the block as it was prepared. */
@@ -116,8 +124,7 @@ static struct reservation queue_reserve_in_lane(struct queue *queue, unsigned st
             if (reservation.entry)
                 return reservation;
         } else if (!counted) {
-            queue_lock(queue);
-            queue_unlock(queue);
+            queue_recount(queue);
             counted = true;
         } else {
             return (struct reservation){0};

@@ -17,6 +17,8 @@ void queue_init(struct queue *queue, bobbin_order order, struct heap *heap, stru
     queue->is_sorted = order == BOBBIN_LIFO || order == BOBBIN_PRIORITY;
     queue->heap = heap;
     store_relaxed(&queue->least_pass, PASS_NOBODY);
+    FOR_EACH_LANE (lane, queue)
+        lane->blocks_in_use = &queue->blocks_in_use;
 }
 
 ALWAYS_INLINE bool queue_has_work_at(struct queue *queue, unsigned stripe)
@@ -43,16 +45,48 @@ void queue_count_listed(struct queue *queue, int change)
     add_seq_cst(&queue->listed, (size_t)change);
 }
 
-void queue_lock(struct queue *queue)
+/* With the first lane's lock. */
+static void queue_lock_rest(struct queue *queue)
 {
     FOR_EACH_LANE (lane, queue) {
         cpu_prefetch_for_write(&lane->lock);
         cpu_prefetch_for_write(&lane->tail);
     }
     FOR_EACH_LANE (lane, queue) {
-        lock_acquire(&lane->lock);
+        if (lane != queue->lanes)
+            lock_acquire(&lane->lock);
         lane_close_tail(lane);
     }
+}
+
+void queue_lock(struct queue *queue)
+{
+    lock_acquire(&queue->lanes->lock);
+    queue_lock_rest(queue);
+}
+
+/* No more tasks than this are queued, or could be in the windows that have been granted. */
+static size_t queue_most_entries(struct queue *queue)
+{
+    return load_relaxed(&queue->blocks_in_use) * BLOCK_ENTRIES + load_relaxed(&queue->listed);
+}
+
+bool queue_has_room(struct queue *queue)
+{
+    return queue->is_far_from_bound ? queue_most_entries(queue) <= load_relaxed(&queue->bound)
+                                    : load_relaxed(&queue->credit) > 0;
+}
+
+/* All pushers run out together, and the first counts for the rest. */
+void queue_recount(struct queue *queue)
+{
+    lock_acquire(&queue->lanes->lock);
+    if (queue_has_room(queue)) {
+        lock_release(&queue->lanes->lock);
+        return;
+    }
+    queue_lock_rest(queue);
+    queue_unlock(queue);
 }
 
 size_t queue_length_locked(struct queue *queue)
@@ -66,9 +100,11 @@ size_t queue_length_locked(struct queue *queue)
 void queue_unlock(struct queue *queue)
 {
     size_t bound = load_relaxed(&queue->bound);
-    size_t length = bound == 0 || queue->is_sorted ? bound : queue_length_locked(queue);
-    size_t room = bound > length ? bound - length : 0;
-    store_relaxed(&queue->credit, room < PTRDIFF_MAX ? (ptrdiff_t)room : PTRDIFF_MAX);
+    bool is_far = queue_most_entries(queue) + BLOCK_ENTRIES < bound - bound / 4;
+    if (is_far != queue->is_far_from_bound)
+        queue->is_far_from_bound = is_far;
+    size_t length = is_far || bound == 0 || queue->is_sorted ? bound : queue_length_locked(queue);
+    store_relaxed(&queue->credit, bound > length ? (ptrdiff_t)(bound - length) : 0);
     FOR_EACH_LANE (lane, queue)
         lock_release(&lane->lock);
 }

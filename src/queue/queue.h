@@ -4,10 +4,12 @@
  * whose own is empty steals. LIFO and priority tasks lie in a priority queue, under the one lane's
  * lock. So does the spill: accepted tasks whose turn came when there was no memory for an entry.
  *
- * The bound costs a push nothing, and is as exact as queue_length_locked. A tail window is granted
- * only out of credit, which is the room that there was at the last count. When that runs out, a
- * pusher closes every tail and counts again. Those who may pass the bound get windows that are
- * marked so; any other pusher that draws from one leaves a tombstone.
+ * The bound costs a push nothing, and is as exact as queue_length_locked: it is the tail windows
+ * that are rationed. Far from the bound, one is granted if all the blocks in use would fit within
+ * it, were they full. Nearer, it comes out of credit, which is the room that there was at the last
+ * count. A pusher that gets none closes every tail and counts again, and only a count changes the
+ * rule. Those who may pass the bound get windows that are marked so; any other pusher that draws
+ * from one leaves a tombstone.
  *
  * push.h and take.h have the two ends. This file has what needs the queue at rest. */
 #ifndef BOBBIN_QUEUE_QUEUE_H
@@ -57,6 +59,7 @@ struct queue {
     ATOMIC(size_t) bound;
     ATOMIC(uint8_t) least_pass, flow;
     bool is_sealed;
+    bool is_far_from_bound;
 
     /* Written with the first lane's lock. */
     OWN_LINE ATOMIC(size_t) listed; /* in the next two */
@@ -64,6 +67,7 @@ struct queue {
     struct task_list spill;
 
     OWN_LINE ATOMIC(ptrdiff_t) credit;
+    ATOMIC(size_t) blocks_in_use;
 };
 
 static inline unsigned queue_lanes_for(bobbin_order order, unsigned stripes)
@@ -103,7 +107,13 @@ INTERNAL size_t queue_length_locked(struct queue *queue);
 /* If not, no further draw succeeds. */
 INTERNAL bool queue_has_open_head(struct queue *queue);
 
+/* With any lane's lock: whether a tail window can be granted without a new count. */
+INTERNAL bool queue_has_room(struct queue *queue);
+
 /* The rest take the locks that they need. */
+
+/* For a pusher that has found no room. */
+INTERNAL void queue_recount(struct queue *queue);
 
 INTERNAL size_t queue_length(struct queue *queue);
 

@@ -238,15 +238,21 @@ static bool queue_steal_in_turn(struct queue *queue, struct taker *taker)
     return queue_steal_any(queue, taker, first, next);
 }
 
-static bool queue_steal_at_random(struct queue *queue, struct taker *taker)
+static bool queue_steal_at_random(struct queue *queue, struct taker *taker, unsigned first)
 {
-    if (queue_steal(queue, taker, taker->last_victim))
-        return true;
-    unsigned index = random_below(&taker->random, queue->lane_count);
-    bool stole = queue_steal_any(queue, taker, 0, &index);
+    unsigned index = first + random_below(&taker->random, queue->lane_count - first);
+    bool stole = queue_steal_any(queue, taker, first, &index);
     if (stole)
         taker->last_victim = index;
     return stole;
+}
+
+/* Outside threads' lanes come first: they are fewer, and a worker would run its own tasks soon. */
+static bool queue_steal_when_dry(struct queue *queue, struct taker *taker)
+{
+    return queue_steal(queue, taker, taker->last_victim) ||
+           queue_steal_at_random(queue, taker, queue->worker_lanes) ||
+           queue_steal_at_random(queue, taker, 0);
 }
 
 static bool queue_lock_listed(struct queue *queue, struct taker *taker)
@@ -270,7 +276,7 @@ bool queue_refill(struct queue *queue, struct taker *taker, bool has_missed)
         queue_steal_in_turn(queue, taker))
         return true;
     return queue_open_head(queue, queue_lane(queue, taker->stripe), has_missed) ||
-           (steals && queue_steal_at_random(queue, taker));
+           (steals && queue_steal_when_dry(queue, taker));
 }
 
 static struct draw lane_draw_oldest(struct lane *lane, struct entry *task)
