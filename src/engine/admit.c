@@ -118,12 +118,14 @@ static ALWAYS_INLINE enum step refuse(struct submission *submission, bobbin_stat
     return STEP_REFUSE;
 }
 
-/* No other thread can see the task yet. `starts` says that it is to be queued or run at once. */
-static ALWAYS_INLINE void accept_task(struct submission *submission, bool starts)
+/* No other thread can see the task yet. `next` is where it is about to go. */
+static ALWAYS_INLINE void accept_task(struct submission *submission, enum place next)
 {
     count_one(submission->effects.caller, COUNT_ACCEPTED);
-    if (submission->group)
-        member_join(submission->header, starts);
+    if (next == PLACE_HELD)
+        member_join_held(submission->header, &submission->effects);
+    else if (submission->group)
+        member_join(submission->header, next == PLACE_QUEUED || next == PLACE_TAKEN);
     if ((submission->parts & (HAS_TIMER | HAS_SOURCES)) == HAS_TIMEOUT)
         timers_start_timeout(&submission->pool->timers, submission->header);
 }
@@ -134,21 +136,21 @@ static ALWAYS_INLINE enum step enqueue(struct submission *submission,
     bobbin_pool *pool = submission->pool;
     if (UNLIKELY(!reservation.entry))
         return refuse(submission, BOBBIN_NO_RESOURCES);
-    accept_task(submission, true);
+    accept_task(submission, PLACE_QUEUED);
     dispatch_commit(&pool->queue, &pool->idle, reservation, submission->task);
     return STEP_DONE;
 }
 
 static void accept_taken(struct submission *submission)
 {
-    accept_task(submission, true);
+    accept_task(submission, PLACE_TAKEN);
     if (submission->header)
         header_move(submission->header, PLACE_TAKEN);
 }
 
 static enum step drop_newcomer(struct submission *submission, bobbin_status why)
 {
-    accept_task(submission, false);
+    accept_task(submission, PLACE_DROPPED);
     if (submission->header)
         header_move(submission->header, PLACE_TAKEN);
     submission->locked->why_dropped = why;
@@ -315,7 +317,7 @@ static ALWAYS_INLINE enum step admit_timed(struct submission *submission)
     /* With no delay it is queued at once, which can have effects. */
     if (!(submission->parts & HAS_DELAY) && !submission->locked)
         return STEP_TAKE_POOL_LOCK;
-    accept_task(submission, false);
+    accept_task(submission, PLACE_SCHEDULED);
     timers_schedule(&pool->timers, submission->header, &submission->effects);
     return STEP_DONE;
 }
@@ -329,7 +331,7 @@ static ALWAYS_INLINE enum step admit_to_wait(struct submission *submission)
     struct lock *gate = gates_enter(&pool->gates, effects->caller.stripe);
     enum step step = STEP_TAKE_POOL_LOCK;
     if (submission->locked || pool_state(pool) == BOBBIN_STATE_RUNNING) {
-        accept_task(submission, false);
+        accept_task(submission, PLACE_WAITING);
         waiting_begin(&pool->timers, submission->header, effects);
         step = effects->flags != 0 || effects->dropped.first ? STEP_CARRY_OUT : STEP_DONE;
     }
@@ -417,8 +419,7 @@ static ALWAYS_INLINE enum step admit_once(struct submission *submission)
     if ((parts & HAS_TIMEOUT) && header_details(submission->header)->interval < 0)
         return submission->locked ? drop_newcomer(submission, BOBBIN_EXPIRED) : STEP_TAKE_POOL_LOCK;
     if (submission->group && !group_lets_through(submission->group)) {
-        accept_task(submission, false);
-        member_hold(submission->header, &submission->effects);
+        accept_task(submission, PLACE_HELD);
         return STEP_DONE;
     }
     return admit_to_start(submission);

@@ -80,6 +80,7 @@ static enum remains end_member(struct frame *frame, struct worker *worker, bobbi
     bobbin_status status = (bobbin_status)frame->status;
     bobbin_group *group = header_group(member);
     bobbin_future *successor = NULL;
+    heap_prefetch_free(member);
     group_lock(group);
     bool goes_on = worker && may_run_successor(worker, member, status);
     enum remains remains =
@@ -109,7 +110,7 @@ static ALWAYS_INLINE void end_unowned(struct frame *frame, bobbin_future *header
 static OUT_OF_LINE void end_dependencies(struct frame *frame, struct worker *worker,
                                          bobbin_future *source)
 {
-    cpu_prefetch_for_write(page_of(source));
+    heap_prefetch_free(source);
     struct task_list decided = dependents_decide(source, ready_note_edge);
     if (header_drop_dependents(source))
         end_unowned(frame, source);

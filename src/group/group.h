@@ -111,6 +111,17 @@ static inline size_t group_unended(bobbin_group *group)
     return load_seq_cst(&group->unended);
 }
 
+/* With the lock: returns what it was. Only plain members change it with no lock, so a group that
+ * has none needs no locked instruction. Otherwise it is sequentially consistent as above. */
+static ALWAYS_INLINE size_t group_count_unended(bobbin_group *group, ptrdiff_t change)
+{
+    if (!(load_relaxed(&group->flags) & GROUP_IS_NOT_PLAIN))
+        return add_seq_cst(&group->unended, (size_t)change);
+    size_t unended = load_relaxed(&group->unended);
+    store_relaxed(&group->unended, unended + (size_t)change);
+    return unended;
+}
+
 /* Ahead of taking its lock. */
 static inline void group_prefetch(bobbin_group *group)
 {

@@ -52,41 +52,51 @@ static void member_set_turn(bobbin_group *group, bobbin_future *member, bool has
     member->has_turn = has_turn;
 }
 
-void member_join(bobbin_future *member, bool with_turn)
+static ALWAYS_INLINE void member_enter(bobbin_future *member, struct link *list, bool with_turn)
 {
     bobbin_group *group = header_group(member);
     assert(lock_is_held(&group->lock) && header_place(member) == PLACE_NEW);
-    add_relaxed(&group->unended, 1);
+    group_count_unended(group, 1);
     if (member->parts & HAS_GROUP_REFERENCE)
         group_ref(group);
     if (group->collect != BOBBIN_COLLECT_NONE)
         header_add_handle(member);
     if (group->collect == BOBBIN_COLLECT_IN_ORDER)
         group_queue_for_collection(group, member);
-    list_append(with_turn ? &group->active : &group->aside, &header_membership(member)->link);
+    list_append(list, &header_membership(member)->link);
     member_set_turn(group, member, with_turn);
     group_signal(group, GROUP_MOVEMENT);
+}
+
+void member_join(bobbin_future *member, bool with_turn)
+{
+    bobbin_group *group = header_group(member);
+    member_enter(member, with_turn ? &group->active : &group->aside, with_turn);
+}
+
+static void member_note_held(bobbin_future *member, struct effects *effects)
+{
+    header_move(member, PLACE_HELD);
+    count_one(effects->caller, COUNT_HELD);
+}
+
+void member_join_held(bobbin_future *member, struct effects *effects)
+{
+    member_enter(member, &header_group(member)->held, false);
+    member_note_held(member, effects);
 }
 
 static void member_give_turn(bobbin_group *group, bobbin_future *member)
 {
     member_relist(member, &group->active);
     member_set_turn(group, member, true);
+    header_membership(member)->follower = group_has_held(group) ? group->held.next : NULL;
 }
 
 static void member_queue(bobbin_group *group, bobbin_future *member, struct effects *effects)
 {
     member_give_turn(group, member);
     dispatch_accepted(&group->groups->dispatcher, member, effects);
-    group_signal(group, GROUP_MOVEMENT);
-}
-
-void member_hold(bobbin_future *member, struct effects *effects)
-{
-    bobbin_group *group = header_group(member);
-    member_relist(member, &group->held);
-    header_move(member, PLACE_HELD);
-    count_one(effects->caller, COUNT_HELD);
     group_signal(group, GROUP_MOVEMENT);
 }
 
@@ -97,7 +107,9 @@ void member_make_ready(bobbin_future *member, struct effects *effects)
         member_queue(group, member, effects);
         return;
     }
-    member_hold(member, effects);
+    member_relist(member, &group->held);
+    member_note_held(member, effects);
+    group_signal(group, GROUP_MOVEMENT);
     /* A waiter can now run the members that are ahead of it. */
     dispatch_note_movement(&group->groups->dispatcher, effects);
 }
@@ -123,9 +135,21 @@ static void member_count_running(bobbin_group *group, int change)
         add_relaxed(&group->running, (unsigned)change);
 }
 
+/* Its end will need all of these, one after another. */
+static void member_prefetch_end(bobbin_future *member)
+{
+    uintptr_t follower = (uintptr_t)header_membership(member)->follower;
+    if (follower == 0)
+        return;
+    cpu_prefetch_for_write((const void *)follower);
+    cpu_prefetch_for_write((const void *)(follower - HEADER_BYTES));
+    group_prefetch(header_group(member));
+}
+
 void member_note_start(bobbin_future *member, struct effects *effects)
 {
     bobbin_group *group = header_group(member);
+    member_prefetch_end(member);
     member_count_running(group, 1);
     if (!group_enters_singly(group))
         return;

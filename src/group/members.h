@@ -16,9 +16,10 @@ INTERNAL bool group_has_queued_predecessor(bobbin_group *group);
 
 /* It joins with a turn if the caller is about to queue or run it, and otherwise aside. */
 INTERNAL void member_join(bobbin_future *member, bool with_turn);
+/* In place of that, if it is due but the group does not let it through. */
+INTERNAL void member_join_held(bobbin_future *member, struct effects *effects);
 
-/* For a member that is aside and due. The second queues it instead, if it can. */
-INTERNAL void member_hold(bobbin_future *member, struct effects *effects);
+/* For a member that is aside and due: queues it if it can, or else holds it. */
 INTERNAL void member_make_ready(bobbin_future *member, struct effects *effects);
 
 /* With no lock: it starts and stops running. */

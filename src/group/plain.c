@@ -145,7 +145,7 @@ static void plain_unpin_all(bobbin_group *group)
 void plain_leave(bobbin_group *group, size_t count)
 {
     assert(lock_is_held(&group->lock));
-    size_t unended = sub_seq_cst(&group->unended, count);
+    size_t unended = group_count_unended(group, -(ptrdiff_t)count);
     if (!reaches_pruning(unended, count) || !plain_has_members(group))
         return;
     if (unended == count)

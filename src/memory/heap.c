@@ -1,6 +1,6 @@
 #include "memory/heap.h"
 
-#include "os/cpu.h"
+#include "core/spin.h"
 
 #include <string.h>
 
@@ -194,42 +194,48 @@ static ALWAYS_INLINE uint64_t without_first(uint64_t bits, unsigned count)
     return bits;
 }
 
-/* It may release the stripe's lock meanwhile. False if out of memory. */
-static OUT_OF_LINE bool stripe_refill(struct heap *heap, struct heap_stripe *stripe, unsigned size)
+/* It leaves nothing free if out of memory. */
+static OUT_OF_LINE void stripe_refill(struct heap *heap, struct heap_stripe *stripe, unsigned size)
 {
-    struct slab *slab = stripe->sizes[size].slab;
-    stripe->sizes[size].slab = NULL;
-    lock_release(&stripe->lock);
-    if (slab)
-        slab_disown(slab, size, 0);
+    if (stripe->sizes[size].slab)
+        slab_disown(stripe->sizes[size].slab, size, 0);
     uint64_t free;
-    slab = slab_own_another(heap, size, &free);
+    struct slab *slab = slab_own_another(heap, size, &free);
     for (unsigned index = 0; index < OBJECTS_PREFETCHED; index++)
         slab_prefetch(slab, size, without_first(free, index));
-    lock_acquire(&stripe->lock);
-    if (!stripe->sizes[size].slab) {
-        stripe->sizes[size].slab = slab;
-        stripe->sizes[size].free = free;
-    } else if (slab) {
-        lock_release(&stripe->lock);
-        slab_disown(slab, size, free);
-        lock_acquire(&stripe->lock);
+    stripe->sizes[size].slab = slab;
+    stripe->sizes[size].free = free;
+}
+
+/* Pairs with the release in allocate_of_size. */
+static ALWAYS_INLINE bool stripe_claim(struct heap_stripe *stripe)
+{
+    return !exchange_acquire(&stripe->is_claimed, true);
+}
+
+static OUT_OF_LINE struct heap_stripe *stripe_claim_another(struct heap *heap, unsigned own)
+{
+    for (unsigned index = own, turns = 0;;) {
+        index = index + 1 < heap->stripe_count ? index + 1 : 0;
+        if (index == own)
+            spin_or_nap(&turns);
+        if (stripe_claim(&heap->stripes[index]))
+            return &heap->stripes[index];
     }
-    return slab != NULL;
 }
 
 static ALWAYS_INLINE void *allocate_of_size(struct heap *heap, unsigned stripe_index, unsigned size)
 {
     assert(stripe_index < heap->stripe_count);
     struct heap_stripe *stripe = &heap->stripes[stripe_index];
-
-    lock_acquire(&stripe->lock);
-    while (UNLIKELY(stripe->sizes[size].free == 0) && stripe_refill(heap, stripe, size))
-        continue;
+    if (UNLIKELY(!stripe_claim(stripe)))
+        stripe = stripe_claim_another(heap, stripe_index);
+    if (UNLIKELY(stripe->sizes[size].free == 0))
+        stripe_refill(heap, stripe, size);
     struct slab *slab = stripe->sizes[size].slab;
     uint64_t free = stripe->sizes[size].free;
     stripe->sizes[size].free = free & (free - 1);
-    lock_release(&stripe->lock);
+    store_release(&stripe->is_claimed, false);
     if (UNLIKELY(free == 0))
         return NULL;
 

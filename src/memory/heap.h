@@ -4,6 +4,9 @@
  * threads owns one slab of each size, takes all its free bits at once, and hands the objects out in
  * order of address. Freeing sets a bit with one atomic addition, and does not touch the object.
  *
+ * A thread claims its stripe to allocate, or if another has, the next. Since nobody waits for a
+ * claim, letting go is a plain store, and it may be held while a page is mapped.
+ *
  * A slab that nobody owns goes on a list when a quarter of it is free, and back to the supply when
  * all is. The frees that cross those two marks each report it under the heap's lock, in either
  * order, and the later one gives the slab back. So it is still there for the earlier.
@@ -14,6 +17,7 @@
 #define BOBBIN_MEMORY_HEAP_H
 
 #include "memory/pages.h"
+#include "os/cpu.h"
 
 enum {
     OBJECT_SIZES = 9,
@@ -22,7 +26,7 @@ enum {
 };
 
 struct heap_stripe {
-    OWN_LINE struct lock lock;
+    OWN_LINE ATOMIC(bool) is_claimed;
     struct {
         struct slab *slab;
         uint64_t free;
@@ -60,6 +64,12 @@ INTERNAL void heap_each_tracked(struct heap *heap, void (*visit)(void *object, v
 
 /* Nothing more may be allocated. `on_empty` is as for pages_close. */
 INTERNAL void heap_close(struct heap *heap, void (*on_empty)(struct pages *pages));
+
+/* Ahead of freeing it. */
+static inline void heap_prefetch_free(const void *object)
+{
+    cpu_prefetch_for_write(page_of(object));
+}
 
 static inline struct heap *heap_of(const void *object)
 {

@@ -97,6 +97,7 @@ struct membership {
     struct link link;
     bobbin_future *header;
     bobbin_future *next_to_collect;
+    const struct link *follower; /* only to prefetch: who was next for a turn when it got its own */
 };
 
 enum {
