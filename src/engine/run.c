@@ -8,10 +8,11 @@
 #include "engine/stack.h"
 #include "graph/edges.h"
 
-/* A group lets go of its blocks as it hears of ends, and would otherwise do it all at the last. */
-enum {
-    MOST_OWED = 128
-};
+/* A group lets go of its blocks as it hears of ends, and would otherwise do it all at the last. A
+ * model checker asks for fewer. */
+#ifndef MOST_OWED
+#define MOST_OWED 128
+#endif
 
 /* BOBBIN_OK, unless it was queued only to be ended, or a timeout or a shutdown came before it was
  * taken. */

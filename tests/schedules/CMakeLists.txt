@@ -11,6 +11,7 @@ add_library(simulated INTERFACE)
 target_include_directories(simulated INTERFACE .)
 target_compile_definitions(simulated INTERFACE
     BLOCK_ENTRIES=4 MOST_SLAB_OBJECTS=4 PINS_BETWEEN_PRUNINGS=2 TAKES_BETWEEN_LOOKS_OUTSIDE=3
+    MOST_OWED=3
     TIMERS_PER_BATCH=2 WHEEL_FALLS_PER_CALL=2 WINDOW_MOST_OVERSHOOT=6
 )
 target_compile_options(simulated INTERFACE -O2 -g -UNDEBUG -U_FORTIFY_SOURCE

@@ -82,7 +82,7 @@ static void *take_at_own_stripe(void *unused)
 
 static void stream_through(bobbin_order order)
 {
-    set_scene(order, 1 + checker_choose(8), 12);
+    set_scene(order, 1 + checker_choose(12), 12);
     os_thread first = model_start(take_at_own_stripe, NULL);
     os_thread second = model_start(take_at_own_stripe, NULL);
     for (int task = 0; task < 12; task++) {
@@ -120,12 +120,14 @@ static void *push_until_full(void *pushed)
 
 MODEL(pushers_fill_the_queue_to_its_bound_and_no_further, 1500)
 {
-    int bound = 1 + (int)checker_choose(7);
+    /* The larger start far from the bound, where blocks are counted and not tasks. */
+    int bound = 1 + (int)checker_choose(MOST_TASKS);
     int pushed[2] = {0};
     set_scene(either() ? BOBBIN_FIFO : BOBBIN_ANY_ORDER, (size_t)bound, 0);
     os_thread other = model_start(push_until_full, &pushed[0]);
     push_until_full(&pushed[1]);
     os_thread_join(other);
+    CHECK(pushed[0] + pushed[1] <= bound);
     push_until_full(&pushed[1]);
     CHECK(pushed[0] + pushed[1] == bound);
 
