@@ -26,6 +26,7 @@ test_packages=(
     clang libclang-rt-dev                  # fuzz, user_sanitizer
     libjansson-dev locales                 # observe
     git "${deb_packages[@]}"               # package
+    lintian abigail-tools                  # package
     relacy-dev                             # weak_memory
 )
 

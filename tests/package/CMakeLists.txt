@@ -20,9 +20,19 @@ bobbin_add_shell_tests(package.sh
 )
 
 find_program(DPKG_SHLIBDEPS dpkg-shlibdeps)
-if(NOT DPKG_SHLIBDEPS)
-    message(STATUS "Skipping the test of the Debian packages: it needs dpkg-dev")
-    set_tests_properties(package.the_debian_packages_work PROPERTIES DISABLED ON)
+find_program(LINTIAN lintian)
+if(NOT DPKG_SHLIBDEPS OR NOT LINTIAN)
+    message(STATUS "Skipping the tests of the Debian packages: they need dpkg-dev and lintian")
+    set_tests_properties(package.the_debian_packages_work package.the_debian_packages_pass_lintian
+                         PROPERTIES DISABLED ON)
+endif()
+
+find_program(ABIDIFF abidiff)
+if(ABIDIFF AND CMAKE_SYSTEM_PROCESSOR STREQUAL "x86_64")
+    bobbin_add_shell_tests(interface.sh "SOURCE_DIR=${PROJECT_SOURCE_DIR}"
+                           "CMAKE_GENERATOR=${CMAKE_GENERATOR}")
+else()
+    message(STATUS "Skipping the tests of the interface: they need abigail-tools and x86-64")
 endif()
 
 # Never built. It lists the files that package.sh compiles in compile_commands.json, for clang-tidy.

@@ -134,6 +134,11 @@ test_the_debian_packages_work() {
     if [[ -e $BUILD_DIR/cli/bobbin ]]; then root/usr/bin/bobbin demo grow; fi
 }
 
+test_the_debian_packages_pass_lintian() {
+    cpack --config "$BUILD_DIR/CPackConfig.cmake"
+    lintian --no-cfg --allow-root --fail-on error ./*.deb
+}
+
 test_the_cxx_header_is_installed() {
     install_package
     expect_cxx_program -Iprefix/include "$libdir/libbobbin.a" -pthread
