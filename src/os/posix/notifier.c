@@ -1,52 +1,74 @@
-/* A descriptor that is readable or not: a FIFO that holds one byte or none. Unlike a pipe, it can
- * be both ends at once. POSIX leaves that to the system, and Linux, macOS and the BSDs allow it. */
+/* A descriptor that is readable or not: a socket that is connected to itself, and holds a datagram
+ * or none. A pipe would be two descriptors, and libuv refuses to watch a FIFO on macOS. */
 #include "os/os.h"
 
 #include "os/unix/cancellation.h"
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/stat.h>
+#include <sys/socket.h>
+#include <sys/un.h>
 #include <unistd.h>
 
-#define FIFO_NAME "/notifier"
+#define SOCKET_NAME "/s"
 
-/* `path` is a template for a private folder, and has room for FIFO_NAME after it. */
-static int notifier_open_nameless(char *path)
+/* macOS cannot set the flag in the same call. */
+static int datagram_socket_open(void)
 {
-    if (!mkdtemp(path))
-        return -1;
-    char *folder_end = path + strlen(path);
-    memcpy(folder_end, FIFO_NAME, sizeof FIFO_NAME);
-    bool made = mkfifo(path, S_IRUSR | S_IWUSR) == 0;
-    int notifier = made ? open(path, O_RDWR | O_NONBLOCK | O_CLOEXEC) : -1;
-
-    int error = errno;
-    unlink(path);
-    *folder_end = '\0';
-    rmdir(path);
-    errno = error;
+#ifdef SOCK_CLOEXEC
+    return socket(AF_UNIX, SOCK_DGRAM | SOCK_CLOEXEC, 0);
+#else
+    int notifier = socket(AF_UNIX, SOCK_DGRAM, 0);
+    if (notifier >= 0)
+        fcntl(notifier, F_SETFD, FD_CLOEXEC);
     return notifier;
+#endif
+}
+
+/* Writes a template for mkdtemp. False unless that leaves room for SOCKET_NAME. */
+static bool address_start_in(struct sockaddr_un *address, const char *parent)
+{
+    size_t room = sizeof address->sun_path - strlen(SOCKET_NAME);
+    return (size_t)snprintf(address->sun_path, room, "%s/bobbin-XXXXXX", parent) < room;
+}
+
+/* That takes a name, which it has for a moment, in a folder that no other user can enter. Returns
+ * an errno, or 0. */
+static int connect_to_itself(int notifier)
+{
+    struct sockaddr_un address = {.sun_family = AF_UNIX};
+    const char *parent = os_trusted_setting("TMPDIR");
+    if (!parent || *parent == '\0' || !address_start_in(&address, parent))
+        address_start_in(&address, "/tmp");
+    if (!mkdtemp(address.sun_path))
+        return errno;
+    char *folder_end = address.sun_path + strlen(address.sun_path);
+    memcpy(folder_end, SOCKET_NAME, sizeof SOCKET_NAME);
+    bool connected = bind(notifier, (struct sockaddr *)&address, sizeof address) == 0 &&
+                     connect(notifier, (struct sockaddr *)&address, sizeof address) == 0;
+    int error = connected ? 0 : errno;
+    unlink(address.sun_path);
+    *folder_end = '\0';
+    rmdir(address.sun_path);
+    return error;
 }
 
 int os_notifier_open(void)
 {
-    const char *parent = os_trusted_setting("TMPDIR");
-    char path[PATH_MAX];
-    int length =
-        snprintf(path, sizeof path, "%s/bobbin-XXXXXX", parent && *parent ? parent : "/tmp");
-    if (length < 0 || (size_t)length + sizeof FIFO_NAME > sizeof path) {
-        errno = ENAMETOOLONG;
+    int notifier = datagram_socket_open();
+    if (notifier < 0)
         return -1;
-    }
     int cancel_state = cancellation_suspend();
-    int notifier = notifier_open_nameless(path);
+    int error = fcntl(notifier, F_SETFL, O_NONBLOCK) == 0 ? connect_to_itself(notifier) : errno;
+    if (error != 0) {
+        close(notifier);
+        errno = error;
+    }
     cancellation_restore(cancel_state);
-    return notifier;
+    return error == 0 ? notifier : -1;
 }
 
 void os_notifier_set(int notifier, bool readable)
