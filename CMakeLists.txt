@@ -37,7 +37,10 @@ add_subdirectory(examples)
 add_subdirectory(model EXCLUDE_FROM_ALL)
 
 if(PKG_CONFIG_FOUND)
-    pkg_check_modules(COMMAND_LIBRARIES QUIET IMPORTED_TARGET popt yajl cminpack ncursesw)
+    if(CMAKE_SYSTEM_NAME STREQUAL "Linux")
+        set(for_top ncursesw)
+    endif()
+    pkg_check_modules(COMMAND_LIBRARIES QUIET IMPORTED_TARGET popt yajl cminpack ${for_top})
 endif()
 find_library(BOBBIN_LIBCSV csv) # it has no pkg-config file
 find_path(BOBBIN_LIBCSV_HEADERS csv.h)
@@ -46,7 +49,7 @@ if(COMMAND_LIBRARIES_FOUND AND BOBBIN_LIBCSV AND BOBBIN_LIBCSV_HEADERS)
     add_subdirectory(cli)
 else()
     message(STATUS "Skipping the bobbin command: "
-                   "it needs pkg-config, popt, yajl, cminpack, ncurses and libcsv")
+                   "it needs pkg-config, popt, yajl, cminpack, libcsv and, on Linux, ncurses")
 endif()
 
 include(cmake/reference.cmake)

@@ -10,8 +10,11 @@ enum {
     EXIT_BAD_INPUT = 2
 };
 
-static const command *const commands[] = {&demo_command, &sim_command, &size_command,
-                                          &fit_command,  &top_command, &record_command,
+static const command *const commands[] = {&demo_command, &sim_command,
+                                          &size_command, &fit_command,
+#ifdef __linux__
+                                          &top_command,  &record_command,
+#endif
                                           &tune_command, &view_command};
 
 static void print_overview(void)

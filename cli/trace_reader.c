@@ -69,6 +69,16 @@ static bool index_name(reader *input, const char *text, uint32_t *index)
     return false;
 }
 
+/* Each node of the tree, and so its root, starts with a pointer to its element. */
+static void forget_names(reader *input)
+{
+    while (input->names) {
+        known_name *name = *(known_name **)input->names;
+        tdelete(name, &input->names, by_text);
+        free(name);
+    }
+}
+
 static bool add_entry(void *context, recorded *entry, const char *name)
 {
     reader *input = context;
@@ -261,7 +271,7 @@ bool trace_read(const char *path, recording *past, sentence *error)
     else if (past->is_cut_short)
         whole = input.runs > 0 && fields_keep_latest(&input.fields);
     whole = whole && end_trace(&input);
-    tdestroy(input.names, free);
+    forget_names(&input);
     fields_free(&input.fields);
     return whole || fail(error, "cannot read %s: %s", format_path(path).text, cause.text);
 }

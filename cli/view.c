@@ -15,6 +15,17 @@
 
 #define SUFFIX ".html"
 
+#ifdef __APPLE__
+#define OPENER "open"
+#define HAS_SCREEN() (!has_setting("SSH_CONNECTION"))
+#else
+#define OPENER "xdg-open"
+#define HAS_SCREEN() (has_setting("DISPLAY") || has_setting("WAYLAND_DISPLAY"))
+#endif
+
+/* POSIX leaves it to the program to declare. */
+extern char **environ; // NOLINT(readability-redundant-declaration)
+
 static bool has_setting(const char *name)
 {
     const char *value = getenv(name);
@@ -62,9 +73,9 @@ static bool spawn_detached(char *const argv[])
 
 static bool open_in_browser(const char *path)
 {
-    char opener[] = "xdg-open";
+    char opener[] = OPENER;
     char absolute[PATH_MAX];
-    return (has_setting("DISPLAY") || has_setting("WAYLAND_DISPLAY")) && realpath(path, absolute) &&
+    return HAS_SCREEN() && realpath(path, absolute) &&
            spawn_detached((char *[]){opener, absolute, NULL});
 }
 

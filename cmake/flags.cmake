@@ -25,3 +25,7 @@ if(BOBBIN_SANITIZE)
                         -fno-omit-frame-pointer -O1 -g -UNDEBUG)
     add_link_options(-fsanitize=${BOBBIN_SANITIZE})
 endif()
+
+# Recent Clang's -Wconversion objects to arithmetic with an enum that only names a number.
+target_compile_options(bobbin_warnings INTERFACE
+    $<$<C_COMPILER_ID:Clang,AppleClang>:-Wno-enum-float-conversion>)

@@ -17,6 +17,7 @@
 #include <arpa/inet.h>
 #include <limits.h>
 #include <microhttpd.h>
+#include <netinet/in.h>
 #include <stdio.h>
 #include <sys/resource.h>
 #include <sys/select.h>

@@ -2,8 +2,8 @@
  * them, so they outlast the death of either. */
 #include "cli/commands.h"
 #include "cli/json.h"
+#include "cli/live/watched.h"
 #include "cli/terminal.h"
-#include "cli/watched.h"
 #include "model/parse.h"
 
 #include <errno.h>

@@ -1,7 +1,7 @@
 /* bobbin top: the pools of a running process. */
 #include "cli/commands.h"
-#include "cli/top_report.h"
-#include "cli/top_screen.h"
+#include "cli/live/top_report.h"
+#include "cli/live/top_screen.h"
 
 #include <unistd.h>
 

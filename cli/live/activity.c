@@ -1,4 +1,4 @@
-#include "cli/activity.h"
+#include "cli/live/activity.h"
 
 #include <bobbin/observe.h>
 #include <math.h>

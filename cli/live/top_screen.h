@@ -2,7 +2,7 @@
 #ifndef CLI_TOP_SCREEN_H
 #define CLI_TOP_SCREEN_H
 
-#include "cli/watched.h"
+#include "cli/live/watched.h"
 
 /* Until the user quits, or the process ends. */
 bool top_screen_run(const watched *process, sentence *error);

@@ -1,4 +1,4 @@
-#include "cli/watched.h"
+#include "cli/live/watched.h"
 
 #include "model/parse.h"
 

@@ -2,7 +2,7 @@
 #ifndef CLI_ACTIVITY_H
 #define CLI_ACTIVITY_H
 
-#include "cli/watched.h"
+#include "cli/live/watched.h"
 
 /* A task that has run for this long looks stuck. */
 #define STUCK_AFTER BOBBIN_SEC(1)

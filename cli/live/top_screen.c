@@ -1,6 +1,6 @@
-#include "cli/top_screen.h"
+#include "cli/live/top_screen.h"
 
-#include "cli/top_report.h"
+#include "cli/live/top_report.h"
 
 #include <curses.h>
 #include <locale.h>

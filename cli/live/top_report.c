@@ -1,6 +1,6 @@
-#include "cli/top_report.h"
+#include "cli/live/top_report.h"
 
-#include "cli/activity.h"
+#include "cli/live/activity.h"
 
 #include <math.h>
 

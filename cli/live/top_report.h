@@ -3,8 +3,8 @@
 #define CLI_TOP_REPORT_H
 
 #include "cli/json.h"
+#include "cli/live/watched.h"
 #include "cli/terminal.h"
-#include "cli/watched.h"
 
 typedef struct {
     const watched *process;
