@@ -50,11 +50,13 @@ static ALWAYS_INLINE ATOMIC(unsigned) * forks_flag(struct bobbin_fork_stack_ *fo
     return (ATOMIC(unsigned) *)&forks->requested;
 }
 
-/* The release pairs with the acquire in deque_request. */
+/* The release pairs with the acquire in deque_request. A program's sanitizer need not hear of it,
+ * as it saw each fork published. */
 ALWAYS_INLINE bool forks_confirm(struct bobbin_fork_stack_ *forks)
 {
     unsigned flag = BOBBIN_LOAD_(&forks->requested);
-    return flag == FORKS_TO_CONFIRM && cas_release(forks_flag(forks), &flag, FORKS_TO_CONFIRM);
+    return flag == FORKS_TO_CONFIRM &&
+           CAS(forks_flag(forks), &flag, FORKS_TO_CONFIRM, memory_order_release);
 }
 
 ALWAYS_INLINE bool forks_confirm_pop(struct bobbin_fork_stack_ *forks, bobbin_subtask *subtask)
