@@ -40,6 +40,10 @@ bobbin_add_library(bobbin_static STATIC static)
 # They differ in what they export and how they reach thread-locals; base.h and parallel.h say why.
 target_compile_definitions(bobbin_objects PRIVATE BOBBIN_SHARED_LIBRARY_)
 
+if(BOBBIN_PLAIN_POSIX)
+    target_compile_definitions(bobbin_internal INTERFACE BOBBIN_PLAIN_POSIX)
+endif()
+
 # Before 1.0, each minor version may change the ABI.
 set_target_properties(bobbin PROPERTIES
     VERSION ${PROJECT_VERSION}
