@@ -14,6 +14,9 @@
 /* So that a model can rename the slow paths. */
 #define BOBBIN_FORK_SYMBOL_(name)
 
+/* Here an update ends in a cast, which Clang minds where its result is not wanted. */
+#pragma GCC diagnostic ignored "-Wunused-value"
+
 #define VALUE_TYPE(object) __typeof__((void)0, *(object))
 #define SIZED(object) (object), sizeof(VALUE_TYPE(object))
 #define AS_VALUE(object, bits) __extension__({ (VALUE_TYPE(object))(bits); })
