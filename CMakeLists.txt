@@ -33,7 +33,11 @@ endif()
 
 find_package(PkgConfig QUIET)
 
-add_subdirectory(examples)
+if(WIN32)
+    message(STATUS "Skipping the examples: they are Unix programs")
+else()
+    add_subdirectory(examples)
+endif()
 add_subdirectory(model EXCLUDE_FROM_ALL)
 
 if(PKG_CONFIG_FOUND)

@@ -38,10 +38,20 @@ macro(paste_folder folder)
     endforeach()
 endmacro()
 
-# What one side of an #if has pasted, the other side and what follows still need.
+# These are functions so as to forget what they have pasted: the other side of the #if, and what
+# follows it, still need that.
 function(paste_platform platform)
     paste_folder(${platform})
     set(text "${text}" PARENT_SCOPE)
+endfunction()
+
+function(paste_unixes)
+    paste_folder(unix)
+    string(APPEND text "\n#if defined(__linux__) && !defined(BOBBIN_PLAIN_POSIX)\n")
+    paste_platform(linux)
+    string(APPEND text "\n#else\n")
+    paste_platform(posix)
+    set(text "${text}\n#endif\n" PARENT_SCOPE)
 endfunction()
 
 file(READ "${ROOT}/LICENSE" licence)
@@ -69,11 +79,10 @@ set(text "${banner}
 paste(src/os/atomic.h)
 string(APPEND text "\n#include \"bobbin.h\"\n")
 paste(src/os/os.h)
-paste_folder(unix)
-string(APPEND text "\n#if defined(__linux__) && !defined(BOBBIN_PLAIN_POSIX)\n")
-paste_platform(linux)
+string(APPEND text "\n#ifdef _WIN32\n")
+paste_platform(windows)
 string(APPEND text "\n#else\n")
-paste_platform(posix)
+paste_unixes()
 string(APPEND text "\n#endif\n")
 foreach(source IN LISTS SOURCES)
     file(RELATIVE_PATH source "${ROOT}" "${source}")

@@ -13,12 +13,16 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 
 # Every target links this privately.
 add_library(bobbin_warnings INTERFACE)
-target_compile_options(bobbin_warnings INTERFACE
-    -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion
-    -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wimplicit-fallthrough
-    "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
-    $<$<BOOL:${BOBBIN_WERROR}>:-Werror>
-)
+if(MSVC)
+    target_compile_options(bobbin_warnings INTERFACE /W3 $<$<BOOL:${BOBBIN_WERROR}>:/WX>)
+else()
+    target_compile_options(bobbin_warnings INTERFACE
+        -Wall -Wextra -Wpedantic -Wshadow -Wconversion -Wsign-conversion
+        -Wformat=2 -Wundef -Wvla -Wwrite-strings -Wimplicit-fallthrough
+        "$<$<COMPILE_LANGUAGE:C>:-Wstrict-prototypes;-Wmissing-prototypes>"
+        $<$<BOOL:${BOBBIN_WERROR}>:-Werror>
+    )
+endif()
 
 if(BOBBIN_SANITIZE)
     add_compile_options(-fsanitize=${BOBBIN_SANITIZE} -fno-sanitize-recover=all

@@ -9,7 +9,7 @@ set(package_dir "${CMAKE_INSTALL_LIBDIR}/cmake/bobbin")
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME development)
 
 install(TARGETS bobbin bobbin_static EXPORT bobbin-targets
-        LIBRARY COMPONENT runtime NAMELINK_COMPONENT development)
+        RUNTIME COMPONENT runtime LIBRARY COMPONENT runtime NAMELINK_COMPONENT development)
 install(FILES LICENSE TYPE DOC COMPONENT runtime)
 install(DIRECTORY include/bobbin TYPE INCLUDE)
 
@@ -20,5 +20,10 @@ install(FILES cmake/bobbin-config.cmake "${PROJECT_BINARY_DIR}/bobbin-config-ver
 
 file(RELATIVE_PATH libdir_to_includedir
      "${CMAKE_INSTALL_FULL_LIBDIR}" "${CMAKE_INSTALL_FULL_INCLUDEDIR}")
+if(WIN32)
+    set(private_libraries -lsynchronization)
+else()
+    set(private_libraries -pthread)
+endif()
 configure_file(cmake/bobbin.pc.in bobbin.pc @ONLY)
 install(FILES "${PROJECT_BINARY_DIR}/bobbin.pc" DESTINATION "${CMAKE_INSTALL_LIBDIR}/pkgconfig")

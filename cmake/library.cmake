@@ -1,13 +1,20 @@
 # The library: as bobbin::bobbin (shared) and bobbin::static.
 
-set(THREADS_PREFER_PTHREAD_FLAG ON)
-find_package(Threads REQUIRED)
+if(WIN32)
+    set(system_libraries synchronization)
+else()
+    set(THREADS_PREFER_PTHREAD_FLAG ON)
+    find_package(Threads REQUIRED)
+    set(system_libraries Threads::Threads)
+endif()
 
 # What it takes to compile a file of src/, in the library or alone in a test.
 add_library(bobbin_internal INTERFACE)
 target_include_directories(bobbin_internal INTERFACE src include)
-target_compile_definitions(bobbin_internal INTERFACE BOBBIN_SOURCE_ _GNU_SOURCE _FILE_OFFSET_BITS=64)
-target_link_libraries(bobbin_internal INTERFACE bobbin_warnings Threads::Threads)
+target_compile_definitions(bobbin_internal INTERFACE
+    BOBBIN_SOURCE_ _GNU_SOURCE _FILE_OFFSET_BITS=64)
+target_link_libraries(bobbin_internal INTERFACE bobbin_warnings ${system_libraries})
+target_compile_options(bobbin_internal INTERFACE $<$<C_COMPILER_ID:MSVC>:/experimental:c11atomics>)
 
 function(bobbin_add_library target kind public_name)
     # One translation unit; src/os/internal.h says why.
@@ -31,7 +38,7 @@ function(bobbin_add_library target kind public_name)
         $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>
         $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}>
     )
-    target_link_libraries(${target} PUBLIC Threads::Threads)
+    target_link_libraries(${target} PUBLIC ${system_libraries})
     set_target_properties(${target} PROPERTIES OUTPUT_NAME bobbin EXPORT_NAME ${public_name})
 endfunction()
 
@@ -50,8 +57,13 @@ set_target_properties(bobbin PROPERTIES
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}
 )
 
-# These are for ELF.
-if(NOT APPLE)
+if(MSVC)
+    # The DLL's import library is bobbin.lib.
+    set_target_properties(bobbin_static PROPERTIES OUTPUT_NAME bobbin_static)
+elseif(WIN32)
+    # So that the DLL needs none of the compiler's.
+    target_link_options(bobbin PRIVATE -static)
+elseif(NOT APPLE)
     target_compile_options(bobbin_objects PRIVATE -fno-semantic-interposition)
     set(symbols ${PROJECT_SOURCE_DIR}/cmake/symbols.map)
     target_link_options(bobbin PRIVATE -Wl,--version-script=${symbols})
@@ -61,7 +73,9 @@ endif()
 # Never built. It lists each source alone in compile_commands.json, for clang-tidy and editors.
 if(PROJECT_IS_TOP_LEVEL AND CMAKE_EXPORT_COMPILE_COMMANDS)
     add_library(bobbin_each_file OBJECT EXCLUDE_FROM_ALL ${BOBBIN_SOURCES})
-    file(GLOB every_platform src/os/*/*.c)
-    target_sources(bobbin_each_file PRIVATE ${every_platform})
+    if(BOBBIN_PLATFORM STREQUAL "linux")
+        file(GLOB posix_sources src/os/posix/*.c)
+        target_sources(bobbin_each_file PRIVATE ${posix_sources})
+    endif()
     target_link_libraries(bobbin_each_file PRIVATE bobbin_internal)
 endif()

@@ -1,18 +1,20 @@
 # A platform is the folders of src/os/ that together have all of os.h. unix/ has what linux/ and
 # posix/ share.
-if(BOBBIN_PLAIN_POSIX OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    set(platform posix)
+if(WIN32)
+    set(folders windows)
+elseif(BOBBIN_PLAIN_POSIX OR NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
+    set(folders unix posix)
 else()
-    set(platform linux)
+    set(folders unix linux)
 endif()
+list(GET folders -1 platform)
 set(BOBBIN_PLATFORM ${platform} PARENT_SCOPE)
-file(GLOB platform_sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS
-     os/unix/*.c os/${platform}/*.c)
+list(TRANSFORM folders REPLACE "^.+$" "os/\\0/*.c" OUTPUT_VARIABLE patterns)
+file(GLOB platform_sources RELATIVE "${CMAKE_CURRENT_SOURCE_DIR}" CONFIGURE_DEPENDS ${patterns})
 
 # The library's sources, lowest layer first. A layer includes only those before it.
 set(BOBBIN_SOURCES
     os/allocator.c
-    os/memory.c
     ${platform_sources}
 
     policy/admit.c

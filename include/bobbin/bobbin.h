@@ -9,7 +9,10 @@
  * write them with BOBBIN_MS and its like.
  *
  * Structs end with private room for the fields of later versions, which must be zero. So give one
- * an initializer, such as `{.run = work}`, or start from a preset. */
+ * an initializer, such as `{.run = work}`, or start from a preset.
+ *
+ * On Windows a task must not end its thread, and no call may come from DllMain or from a
+ * thread-local's destructor. */
 #ifndef BOBBIN_BOBBIN_H
 #define BOBBIN_BOBBIN_H
 

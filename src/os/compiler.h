@@ -43,8 +43,11 @@ static inline bool product_overflows(size_t left, size_t right, size_t *product)
 
 #define FRAME_ADDRESS() _AddressOfReturnAddress()
 
-/* MSVC has it only for C++, as this type. */
-typedef double max_align_t;
+/* MSVC has it only for C++, and there it is aligned less strictly than what malloc gives. */
+typedef struct {
+    _Alignas(16) char bytes[16];
+} malloc_alignment;
+#define max_align_t malloc_alignment
 
 static inline unsigned lowest_bit(uint64_t bits)
 {

@@ -68,9 +68,20 @@ INTERNAL void os_heavy_fence_check(void);
 /* glibc's usual size. musl's own default is 128 KiB, which overflows where glibc does not. */
 #define OS_DEFAULT_STACK_SIZE ((size_t)8 << 20)
 
+/* What a thread has for its own use, given a configuration's stack_size. */
+static inline size_t os_usable_stack_size(size_t wanted)
+{
+    /* Some systems allow less, but not so little as libc's own functions need. */
+    const size_t least = (size_t)16 << 10;
+    if (wanted == 0)
+        return OS_DEFAULT_STACK_SIZE;
+    return wanted < least ? least : wanted;
+}
+
 /* Starts a thread like the caller, signal mask included, with that much stack to use. */
 INTERNAL bool os_thread_start_inheriting(os_thread *thread, size_t stack_size,
                                          void *(*entry)(void *), void *arg);
+/* Only for a thread that was started here. */
 INTERNAL os_thread os_thread_self(void);
 INTERNAL void os_thread_detach(os_thread thread);
 /* Waits for the thread to exit. A thread that joins itself is detached instead. */

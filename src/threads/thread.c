@@ -13,7 +13,7 @@ void thread_introduce(const bobbin_pool *pool, const char *suffix, bool is_timer
 
 void thread_depart_and_unlock(bobbin_pool *pool, void *memory)
 {
-    os_thread predecessor;
+    os_thread predecessor = {0};
     /* The shared pool has no owner to join its last thread, which a sanitizer would call a leak. */
     if (pool->is_shared)
         os_thread_detach(os_thread_self());

@@ -4,9 +4,8 @@
 #include "os/linux/affinity.h"
 #include "os/linux/priority.h"
 #include "os/linux/starter.h"
+#include "os/thread_name.h"
 
-#include <stdio.h>
-#include <string.h>
 #include <sys/prctl.h>
 
 enum {
@@ -63,18 +62,9 @@ void scheduling_adopt(const struct scheduling *scheduling, bool timer_thread)
         prctl(PR_SET_TIMERSLACK, (unsigned long)slack);
 }
 
-static bool continues_utf8_character(char byte)
-{
-    return ((unsigned char)byte & 0xC0) == 0x80;
-}
-
 void os_name_thread(const char *name, const char *suffix)
 {
-    size_t length = strnlen(name, LONGEST_THREAD_NAME - 1 - strlen(suffix));
-    while (length > 0 && continues_utf8_character(name[length]))
-        length--;
-
     char full[LONGEST_THREAD_NAME + 1];
-    if (snprintf(full, sizeof full, "%.*s-%s", (int)length, name, suffix) > 0)
+    if (thread_name_join(full, sizeof full, name, suffix))
         prctl(PR_SET_NAME, full);
 }

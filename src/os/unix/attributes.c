@@ -4,22 +4,12 @@
 #include "os/fp.h"
 #include "os/unix/scheduling.h"
 
-/* Some systems allow less, but not so little as libc's own functions need. */
-#define LEAST_STACK_SIZE ((size_t)16 << 10)
-
 struct os_attributes {
     size_t stack_size;
     os_fp_mode fp_mode;
     sigset_t worker_signals; /* those that are blocked */
     struct scheduling *scheduling;
 };
-
-static size_t attributes_stack_size(size_t wanted)
-{
-    if (wanted == 0)
-        return OS_DEFAULT_STACK_SIZE;
-    return wanted < LEAST_STACK_SIZE ? LEAST_STACK_SIZE : wanted;
-}
 
 struct os_attributes *os_attributes_capture(const bobbin_config *config)
 {
@@ -29,7 +19,7 @@ struct os_attributes *os_attributes_capture(const bobbin_config *config)
         os_free(attributes);
         return NULL;
     }
-    *attributes = (struct os_attributes){.stack_size = attributes_stack_size(config->stack_size),
+    *attributes = (struct os_attributes){.stack_size = os_usable_stack_size(config->stack_size),
                                          .fp_mode = os_fp_get(),
                                          .scheduling = scheduling};
     if (config->block_signals)
