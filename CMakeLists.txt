@@ -58,8 +58,8 @@ endif()
 
 include(cmake/reference.cmake)
 
-if(BUILD_TESTING AND NOT CMAKE_SYSTEM_NAME STREQUAL "Linux")
-    message(STATUS "Skipping the tests: they watch threads through Linux's /proc")
+if(BUILD_TESTING AND NOT CMAKE_SYSTEM_NAME STREQUAL "Linux" AND NOT MINGW)
+    message(STATUS "Skipping the tests: they need Linux or MinGW")
 elseif(BUILD_TESTING)
     enable_testing()
     include(cmake/shell_tests.cmake)

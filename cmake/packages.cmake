@@ -1,6 +1,6 @@
 # Other ways to ship Bobbin: the target `drop_in`, and Debian packages from `cpack`.
 
-add_custom_target(drop_in VERBATIM
+add_custom_target(drop_in VERBATIM BYPRODUCTS drop-in/bobbin.c drop-in/bobbin.h
     COMMAND "${CMAKE_COMMAND}" "-DROOT=${PROJECT_SOURCE_DIR}" "-DVERSION=${PROJECT_VERSION}"
             "-DSOURCES=${BOBBIN_SOURCES}" "-DOUTPUT=${PROJECT_BINARY_DIR}/drop-in"
             -P "${CMAKE_CURRENT_LIST_DIR}/amalgamate.cmake")

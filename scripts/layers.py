@@ -38,11 +38,12 @@ def from_here(path: str) -> Path:
     return Path(os.path.relpath(path))
 
 
-def include_faults(root: Path, layers: list[str], compiler: list[str]) -> Iterator[str]:
+def include_faults(root: Path, files: list[Path], layers: list[str],
+                   compiler: list[str]) -> Iterator[str]:
     def layer_of(file: Path) -> str:
         return Path(file.relative_to(root).parts[0]).stem
 
-    for file in sorted(root.rglob("*.[ch]")):
+    for file in files:
         if layer_of(file) not in layers:
             yield f"{file} is in no layer"
             continue
@@ -72,14 +73,14 @@ def uses_in(binary: Path, symbols: dict[str, Symbol]) -> Iterator[Use]:
             yield user, symbols.get(relocation[1], relocation[1])
 
 
-def call_graph(root: Path, compiler: list[str]) -> dict[Path, dict[Path, str]]:
+def call_graph(root: Path, files: list[Path], compiler: list[str]) -> dict[Path, dict[Path, str]]:
     """For each module, those that it calls, each with an example."""
     uses: list[Use] = []
     # A name may have a definition for each platform.
     exported: dict[str, list[Symbol]] = {}
     with tempfile.TemporaryDirectory() as scratch:
         binary = Path(scratch, "module.o")
-        for file in sorted(root.rglob("*.c")):
+        for file in (file for file in files if file.suffix == ".c"):
             output_of(*compiler, *CALL_GRAPH_FLAGS, "-c", file, "-o", binary)
             symbols = symbols_of(binary)
             uses += uses_in(binary, symbols)
@@ -114,12 +115,15 @@ def main() -> int:
     parser.add_argument("folder", type=from_here)
     parser.add_argument("layers", nargs="+", help="lowest first")
     parser.add_argument("--compiler", type=shlex.split, default="gcc", help="with its flags")
+    parser.add_argument("--without", type=from_here, help="a folder to leave out")
     given = parser.parse_args()
     if not any(given.folder.rglob("*.c")):
         parser.error(f"there is no C in {given.folder}")
+    files = [file for file in sorted(given.folder.rglob("*.[ch]"))
+             if given.without not in file.parents]
     try:
-        faults = [*include_faults(given.folder, given.layers, given.compiler),
-                  *cycle_faults(call_graph(given.folder, given.compiler))]
+        faults = [*include_faults(given.folder, files, given.layers, given.compiler),
+                  *cycle_faults(call_graph(given.folder, files, given.compiler))]
     except subprocess.CalledProcessError as error:
         faults = [str(error)]
     for fault in faults:

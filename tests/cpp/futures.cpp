@@ -175,6 +175,7 @@ TEST(a_task_that_waits_for_itself_is_told)
 
 TEST(a_task_may_exit_its_thread)
 {
+    NEEDS_THREAD_EXIT();
     bobbin::pool pool(1);
     token captured = std::make_shared<int>();
     auto exited = pool.submit([captured] { pthread_exit(nullptr); });

@@ -10,6 +10,7 @@
 
 extern "C" {
 #include "support/expect.h"
+#include "support/platform.h"
 #include "support/test.h"
 }
 

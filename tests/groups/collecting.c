@@ -1,20 +1,6 @@
 /* bobbin_group_next, and the descriptor that announces it. */
 #include "team.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <poll.h>
-#include <sys/resource.h>
-#include <unistd.h>
-
-static bool readable_within(int fd, int milliseconds)
-{
-    struct pollfd watched = {.fd = fd, .events = POLLIN};
-    int ready = poll(&watched, 1, milliseconds);
-    EXPECT(ready == 0 || watched.revents == POLLIN);
-    return ready == 1;
-}
-
 /* The first member is running, and the next two have ended. */
 static void overtake_first(team *crew, bobbin_group_config config)
 {
@@ -30,7 +16,7 @@ TEST(as_completed_gives_what_has_ended)
 {
     team crew = {0};
     overtake_first(&crew, AS_COMPLETED);
-    int fd = bobbin_group_fd(crew.group);
+    int fd = notifier_of(crew.group);
     EXPECT(readable_within(fd, 0));
     EXPECT_NEXT(&crew, 1, BOBBIN_OK);
     EXPECT(readable_within(fd, 0));
@@ -48,7 +34,7 @@ TEST(in_order_waits_for_the_first)
 {
     team crew = {0};
     overtake_first(&crew, IN_ORDER);
-    int fd = bobbin_group_fd(crew.group);
+    int fd = notifier_of(crew.group);
     EXPECT(!readable_within(fd, 0));
     EXPECT_NO_NEXT(&crew, 0, BOBBIN_TIMEOUT);
     gate_open(&crew.hold);
@@ -129,7 +115,7 @@ TEST_EACH(the_descriptor_is_never_late_and_never_early, 2)
 {
     team crew = {0};
     team_start(&crew, bobbin_config_fixed(2), COLLECTING(variant));
-    int fd = bobbin_group_fd(crew.group);
+    int fd = notifier_of(crew.group);
     bobbin_task task = {.run = task_nothing, .group = crew.group};
     for (int round = 0; round < 1000; round++) {
         for (int i = 0; i < 3; i++)
@@ -142,45 +128,6 @@ TEST_EACH(the_descriptor_is_never_late_and_never_early, 2)
         }
         EXPECT(!readable_within(fd, 0));
     }
-    team_finish(&crew);
-}
-
-static int lowest_free_descriptor(void)
-{
-    int fd = dup(STDERR_FILENO);
-    EXPECT_EQ(close(fd), 0);
-    return fd;
-}
-
-TEST(the_descriptor_is_made_on_demand_and_closed_with_the_group)
-{
-    int free_before = lowest_free_descriptor();
-    team crew = {0};
-    team_start(&crew, bobbin_config_single(), AS_COMPLETED);
-    team_add(&crew, 0, 1);
-    EXPECT_NEXT(&crew, 0, BOBBIN_OK);
-    EXPECT_EQ(lowest_free_descriptor(), free_before);
-    EXPECT_EQ(bobbin_group_fd(crew.group), free_before);
-    EXPECT_EQ(bobbin_group_fd(crew.group), free_before);
-    EXPECT_EQ(fcntl(free_before, F_GETFD), FD_CLOEXEC);
-    team_finish(&crew);
-    EXPECT_EQ(lowest_free_descriptor(), free_before);
-}
-
-TEST(a_shortage_of_descriptors_is_reported_and_passes)
-{
-    team crew = {0};
-    team_start(&crew, bobbin_config_single(), AS_COMPLETED);
-    team_add(&crew, 0, 1);
-    EXPECT_WAIT(&crew, BOBBIN_OK, 0);
-    struct rlimit usual;
-    EXPECT_EQ(getrlimit(RLIMIT_NOFILE, &usual), 0);
-    EXPECT_EQ(setrlimit(RLIMIT_NOFILE, &(struct rlimit){0, usual.rlim_max}), 0);
-    int fd = bobbin_group_fd(crew.group), error = errno;
-    EXPECT_EQ(setrlimit(RLIMIT_NOFILE, &usual), 0);
-    EXPECT_EQ(fd, -1);
-    EXPECT_EQ(error, EMFILE);
-    EXPECT(readable_within(bobbin_group_fd(crew.group), 0));
     team_finish(&crew);
 }
 
@@ -204,7 +151,7 @@ TEST(a_forked_child_leaves_the_group_and_its_descriptor_alone)
 {
     team crew = {0};
     overtake_first(&crew, AS_COMPLETED);
-    int fd = bobbin_group_fd(crew.group);
+    int fd = notifier_of(crew.group);
     EXPECT_EQ(run_in_child(use_inherited_group, &crew), 0);
     EXPECT(readable_within(fd, 0));
     EXPECT_NEXT(&crew, 1, BOBBIN_OK);

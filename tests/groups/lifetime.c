@@ -124,7 +124,7 @@ TEST_EACH(a_group_outlives_its_pool, 2)
     team_add(&crew, 0, 3);
     pool_finish(crew.pool);
     EXPECT_EQ(bobbin_group_pending(crew.group), 3);
-    EXPECT(bobbin_group_fd(crew.group) >= 0);
+    EXPECT(notifier_of(crew.group) >= 0);
     bobbin_group_cancel(crew.group);
     EXPECT_WAIT(&crew, BOBBIN_FAILED, MEMBER_ERROR);
     EXPECT_NEXT(&crew, 0, BOBBIN_OK);
@@ -153,6 +153,7 @@ TEST(a_null_group_is_invalid_or_ignored)
     EXPECT_NO_NEXT(&none, 0, BOBBIN_INVALID);
     EXPECT_EQ(bobbin_group_pending(NULL), 0);
     EXPECT_EQ(bobbin_group_fd(NULL), -1);
+    EXPECT(bobbin_group_handle(NULL) == NULL);
     bobbin_group_cancel(NULL);
     bobbin_group_destroy(NULL);
     bobbin_group_detach(NULL);

@@ -12,10 +12,12 @@ add_library(parallel_tests OBJECT
     ranges.c
     reduce.c
     rounding.c
-    sandbox.c
     stealing.c
     trees.c
 )
+if(NOT WIN32)
+    target_sources(parallel_tests PRIVATE sandbox.c)
+endif()
 target_link_libraries(parallel_tests PRIVATE test_support bobbin_warnings)
 set_target_properties(parallel_work parallel_tests PROPERTIES POSITION_INDEPENDENT_CODE ON)
 set(tests $<TARGET_OBJECTS:parallel_tests> $<TARGET_OBJECTS:parallel_work>)
@@ -35,7 +37,11 @@ if(BOBBIN_PLATFORM STREQUAL "linux" AND NOT CMAKE_CROSSCOMPILING_EMULATOR)
     target_link_options(test_parallel_sandboxed_in_main PRIVATE LINKER:--wrap=main)
 endif()
 
-# The same tests in a plugin, whose host is not linked to Bobbin.
+# The same tests in a plugin, whose host is not linked to Bobbin. That is for the sake of the inline
+# forks' thread-local, which a program on Windows never touches.
+if(WIN32)
+    return()
+endif()
 add_library(parallel_plugin MODULE ${tests})
 target_link_libraries(parallel_plugin PRIVATE test_support bobbin m)
 add_executable(plugin_host plugin_host.c)

@@ -113,6 +113,7 @@ TEST(a_burst_of_forks_wakes_as_many_workers_as_it_needs)
     pool_finish(pool);
 }
 
+#if !ON_WINDOWS
 static int fork_across_the_sandbox(void *unused)
 {
     fork_many_then_long(unused);
@@ -133,3 +134,4 @@ TEST(losing_membarrier_loses_no_fork_and_later_pools_steal)
         pool_finish(pool);
     }
 }
+#endif

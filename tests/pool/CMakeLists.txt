@@ -14,6 +14,7 @@ bobbin_test(pool SOURCES
     destroy.c
     futures.c
     hooks.c
+    numbers.c
     order.c
     pause.c
     policies.c
@@ -22,10 +23,13 @@ bobbin_test(pool SOURCES
     retirement.c
     shutdown.c
     thread_exit.c
-    threads.c
     waking.c
     worker_waits.c
 )
+# tests/windows/ has its own tests of what a thread is like.
+if(NOT WIN32)
+    target_sources(test_pool PRIVATE threads.c)
+endif()
 
 # Not linked to Bobbin, so that closing it unmaps it.
 bobbin_test(unload SOURCES unload.c LIBRARY ${CMAKE_DL_LIBS})

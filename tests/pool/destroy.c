@@ -215,6 +215,7 @@ static int keep_pool_in_thread_local(void *pool)
  * waiting to join this. */
 TEST_EACH(a_workers_thread_local_destructor_can_destroy_the_pool, 3)
 {
+    SKIP_IF(ON_WINDOWS, "Windows runs it under the loader's lock, where Bobbin must not be called");
     EXPECT_EQ(pthread_key_create(&exiting.key, destroy_from_thread_local), 0);
     bobbin_config config = config_of(0, 1, 1, BOBBIN_POLICY_BLOCK);
     config.keep_alive = BOBBIN_MS(1);

@@ -179,7 +179,7 @@ static int trigger_run(void *has_started)
     gate_pass(&scene.go);
     reach(IN_RUN);
     if (scene.where == IN_DONE_OF_EXITED)
-        pthread_exit(NULL);
+        task_exit_thread(NULL);
     return 0;
 }
 

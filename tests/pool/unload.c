@@ -1,9 +1,6 @@
 /* Loading and unloading the shared library. */
 #include "support/support.h"
 
-#include <dlfcn.h>
-#include <stdlib.h>
-
 typedef struct {
     void *handle;
     bobbin_status (*create)(bobbin_pool **, const bobbin_config *);
@@ -17,8 +14,7 @@ typedef struct {
 
 static library load(void)
 {
-    library loaded = {.handle = dlopen(LIBRARY_PATH, RTLD_NOW)};
-    EXPECT(loaded.handle != NULL);
+    library loaded = {.handle = library_open(LIBRARY_PATH)};
     find_function(loaded.handle, "bobbin_create", &loaded.create);
     find_function(loaded.handle, "bobbin_invoke", &loaded.invoke);
     find_function(loaded.handle, "bobbin_destroy", &loaded.destroy);
@@ -72,9 +68,9 @@ static int use_and_unload(void *calls)
     for (int i = 0; i < 4; i++)
         EXPECT_OK(loaded.invoke(pool, count_call, calls, NULL));
     loaded.destroy(pool);
-    EXPECT_EQ(dlclose(loaded.handle), 0);
-#ifdef __GLIBC__ /* musl never unloads a library. */
-    EXPECT(dlopen(LIBRARY_PATH, RTLD_NOW | RTLD_NOLOAD) == NULL);
+    library_close(loaded.handle);
+#if defined(__GLIBC__) || ON_WINDOWS /* musl never unloads a library. */
+    EXPECT(!library_is_loaded(LIBRARY_PATH));
 #endif
     return 0;
 }
@@ -82,7 +78,7 @@ static int use_and_unload(void *calls)
 /* A worker, thread destructor or fork handler that was left behind would run unmapped code. */
 TEST_EACH(nothing_of_the_library_runs_after_dlclose, 2)
 {
-    EXPECT_EQ(setenv("BOBBIN_WATCH", variant ? "1" : "0", 1), 0);
+    process_set_variable("BOBBIN_WATCH", variant ? "1" : "0");
     latch calls = {0};
     for (int round = 0; round < 50; round++) {
         outsider user;
@@ -90,5 +86,6 @@ TEST_EACH(nothing_of_the_library_runs_after_dlclose, 2)
         outsider_join(&user);
     }
     EXPECT_EQ(latch_count(&calls), 200);
-    EXPECT_EQ(run_in_child(count_call, &calls), 0);
+    if (!ON_WINDOWS)
+        EXPECT_EQ(run_in_child(count_call, &calls), 0);
 }

@@ -2,7 +2,6 @@
 #include "race.h"
 
 #include <errno.h>
-#include <poll.h>
 
 enum {
     MOST_OWN_MEMBERS = 6
@@ -162,14 +161,14 @@ typedef struct {
 
 static void open_descriptor(const race *round, own_team *own)
 {
-    own->descriptor = bobbin_group_fd(own->crew->group);
+    own->descriptor = notifier_of(own->crew->group);
     EXPECT(own->descriptor >= 0 || (round_is_short(round) && errno == EMFILE));
 }
 
 static void expect_readable(const own_team *own, bool readable)
 {
     if (own->descriptor >= 0)
-        EXPECT_EQ(poll(&(struct pollfd){own->descriptor, POLLIN, 0}, 1, 0), readable);
+        EXPECT_EQ(readable_within(own->descriptor, 0), readable);
 }
 
 static void expect_all_ended(const own_team *own)

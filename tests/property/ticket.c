@@ -102,7 +102,8 @@ static int run_ticket(void *arg)
     if (bobbin_cancelled() && !task->ran_on_caller)
         EXPECT(may_be_asked_to_stop(task));
     /* Only from the bottom of a worker's stack, so that it ends no other task. */
-    task->exited = task->seed % 31 == 0 && below.depth == 0 && bobbin_worker_index() >= 0;
+    task->exited =
+        !ON_WINDOWS && task->seed % 31 == 0 && below.depth == 0 && bobbin_worker_index() >= 0;
     this_situation()->is_exiting |= task->exited;
     if (task->exited)
         pthread_exit(NULL);
@@ -216,7 +217,9 @@ static bobbin_status submit_described(actor *self, ticket *task, submission how,
     bobbin_status status = how.by == BY_SUBMIT
                                ? bobbin_submit(pool, &description, future)
                                : bobbin_submit_within(pool, &description, how.timeout, future);
-    explicit_bzero(&copy, sizeof copy);
+    /* Through a volatile pointer, so that the compiler keeps it. */
+    void *(*volatile fill)(void *, int, size_t) = memset;
+    fill(&copy, 0, sizeof copy);
     return status;
 }
 

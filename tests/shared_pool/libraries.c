@@ -1,9 +1,6 @@
 /* Libraries that use the shared pool, and are loaded and closed. */
 #include "support/support.h"
 
-#include <dlfcn.h>
-#include <stdlib.h>
-
 enum {
     THREADS = 2
 };
@@ -15,9 +12,8 @@ typedef struct {
 
 static library load(const char *path)
 {
-    EXPECT_EQ(setenv("BOBBIN_THREADS", "2", true), 0);
-    library loaded = {.handle = dlopen(path, RTLD_NOW | RTLD_LOCAL)};
-    EXPECT(loaded.handle != NULL);
+    process_set_variable("BOBBIN_THREADS", "2");
+    library loaded = {.handle = library_open(path)};
     find_function(loaded.handle, "user_execute", &loaded.execute);
     return loaded;
 }
@@ -69,7 +65,7 @@ TEST(workers_outlive_the_last_library_and_then_retire)
     library only = load(FIRST_PATH);
     occupy_every_thread(&only, &held);
     latch_await(&held.arrivals, THREADS);
-    EXPECT_EQ(dlclose(only.handle), 0);
+    library_close(only.handle);
     gate_open(&held.leave);
     AWAIT(!thread_exists(held.threads[0]) && !thread_exists(held.threads[1]));
 }

@@ -54,8 +54,7 @@ static const struct {
 
 TEST_EACH(the_environment_sets_its_size, COUNT_OF(settings))
 {
-    const char *text = settings[variant].text;
-    EXPECT_EQ(text ? setenv("BOBBIN_THREADS", text, true) : unsetenv("BOBBIN_THREADS"), 0);
+    process_set_variable("BOBBIN_THREADS", settings[variant].text);
     bobbin_config config = bobbin_get_config(bobbin_shared_pool());
     unsigned threads = settings[variant].threads;
     EXPECT_EQ(config.core_threads, threads != 0 ? threads : bobbin_cpu_count());

@@ -23,8 +23,15 @@ typedef struct {
 /* Ends a test that does not apply here. */
 #define SKIP_IF(condition, reason) skip_if(SITE(reason), (condition))
 
-__attribute__((format(printf, 2, 3), noreturn)) void fail_at(source_site site, const char *format,
-                                                             ...);
+/* To GCC on Windows, plain `printf` means Microsoft's old formats. */
+#if defined(__MINGW32__) && !defined(__clang__)
+#define C99_PRINTF gnu_printf
+#else
+#define C99_PRINTF printf
+#endif
+
+__attribute__((format(C99_PRINTF, 2, 3), noreturn)) void fail_at(source_site site,
+                                                                 const char *format, ...);
 void skip_if(source_site site, bool condition);
 void expect_equal(source_site site, intmax_t actual, intmax_t expected);
 void expect_string(source_site site, const char *actual, const char *expected);

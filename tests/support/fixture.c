@@ -1,5 +1,7 @@
 #include "support/fixture.h"
 
+#include "support/platform.h"
+
 bobbin_config config_of(unsigned core, unsigned max, size_t capacity, bobbin_policy policy)
 {
     bobbin_config config = bobbin_config_default();
@@ -85,7 +87,9 @@ int task_await_future(void *future)
 int task_exit_thread(void *unused)
 {
     (void)unused;
+    NEEDS_THREAD_EXIT();
     pthread_exit(NULL);
+    FAIL("the thread outlived pthread_exit");
 }
 
 int task_drain(void *pool)

@@ -31,6 +31,7 @@ bool match_every_task(void *unused, const bobbin_task *task);
 int task_nothing(void *unused);
 int task_raise_latch(void *counter);
 int task_pass_gate(void *door);
+/* On Windows it skips the test. */
 int task_exit_thread(void *unused);
 /* Keeps submitting itself to its pool until the gate is open. */
 int task_resubmit_until_open(void *door);

@@ -14,13 +14,26 @@ void threads_await_rest(const int *ids, size_t count);
 /* The same, then watches them for a while, and fails if one wakes. */
 void threads_expect_quiet(const int *ids, size_t count);
 
+/* For under a second. thread_is_asleep does not count it. */
+void thread_nap(int64_t duration);
+/* Sleeps if the 32-bit word is `expected`. It may return for no reason. */
+void word_wait(void *word, unsigned expected);
+void word_wake_all(void *word);
+
 /* Confines the caller, and the threads that it starts, to the CPU that it is on. */
 void process_use_one_cpu(void);
+/* In the environment. NULL unsets it. */
+void process_set_variable(const char *name, const char *value);
 
-/* Sets `*function` to that symbol of a library from dlopen. It must be there. */
+/* It must load. */
+void *library_open(const char *path);
+void library_close(void *library);
+bool library_is_loaded(const char *path);
+/* Sets `*function` to that symbol of an open library. It must be there. */
 void find_function(void *library, const char *name, void *function);
 
-/* Runs `run(arg)` in a fork()ed child, which then leaves by _exit. Returns the exit status. */
+/* Runs `run(arg)` in a fork()ed child, which then leaves by _exit. Returns the exit status. On
+ * Windows it skips the test. */
 int run_in_child(bobbin_fn *run, void *arg);
 
 #endif

@@ -12,4 +12,10 @@
  * threads interleave. */
 void for_each_seed(unsigned count, void (*round)(rng *random, int variant), int variant);
 
+/* One round, for each platform's seed.c. */
+static inline void seed_play(uint64_t seed, void (*round)(rng *random, int variant), int variant)
+{
+    round(&(rng){seed * (uint64_t)(2 * variant + 1)}, variant);
+}
+
 #endif

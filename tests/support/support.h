@@ -6,6 +6,7 @@
 
 #include "support/expect.h"
 #include "support/fixture.h"
+#include "support/notifier.h"
 #include "support/platform.h"
 #include "support/probe.h"
 #include "support/process.h"

@@ -3,23 +3,19 @@
 #include "support/process.h"
 #include "support/test.h"
 
-#include <limits.h>
-#include <linux/futex.h>
 #include <sched.h>
-#include <sys/syscall.h>
 #include <time.h>
-#include <unistd.h>
 
 void latch_raise(latch *counter)
 {
     atomic_fetch_add(&counter->count, 1);
-    syscall(SYS_futex, &counter->count, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
+    word_wake_all(&counter->count);
 }
 
 void latch_await(latch *counter, unsigned count)
 {
     for (unsigned seen = latch_count(counter); seen < count; seen = latch_count(counter))
-        syscall(SYS_futex, &counter->count, FUTEX_WAIT_PRIVATE, seen, NULL, NULL, 0);
+        word_wait(&counter->count, seen);
 }
 
 unsigned latch_count(latch *counter)
@@ -64,7 +60,7 @@ void await_again(source_site site, int64_t began)
     if (waited < BOBBIN_US(200))
         sched_yield();
     else
-        nanosleep(&(struct timespec){.tv_nsec = BOBBIN_US(100)}, NULL);
+        thread_nap(BOBBIN_US(100));
 }
 
 static void *outsider_main(void *arg)

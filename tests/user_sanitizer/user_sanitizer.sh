@@ -25,11 +25,11 @@ check_with() {
     export LD_LIBRARY_PATH=$libdir
 
     "${compile[@]}" -I"$SOURCE_DIR/.." -c "$SOURCE_DIR"/{correct,racy}.c \
-        "$SOURCE_DIR"/../support/{expect,main,setting}.c
+        "$SOURCE_DIR"/../support/{expect,main,setting,unix/apart}.c
     for library in "$libdir"/libbobbin.{so,a}; do
-        "${compile[@]}" {correct,expect,main,setting}.o "$library" -o correct
+        "${compile[@]}" {correct,expect,main,setting,apart}.o "$library" -o correct
         ./correct
-        "${compile[@]}" {racy,expect,main,setting}.o "$library" -o racy
+        "${compile[@]}" {racy,expect,main,setting,apart}.o "$library" -o racy
         for kind in two_tasks a_task_and_its_submitter two_ranges a_fork_and_its_forker; do
             BOBBIN_TEST_DEADLINE=0 BOBBIN_TEST=$kind expect_race ./racy
         done

@@ -24,7 +24,8 @@ int __wrap_sched_yield(void)
 int __wrap_poll(struct pollfd *watched, nfds_t count, int timeout)
 {
     EXPECT(count == 1 && timeout == 0);
-    return notifier_is_readable(watched->fd);
+    watched->revents = notifier_is_readable(watched->fd) ? POLLIN : 0;
+    return watched->revents != 0;
 }
 
 int64_t __wrap_monotonic_now(void)

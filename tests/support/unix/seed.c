@@ -50,7 +50,7 @@ void for_each_seed(unsigned count, void (*round)(rng *random, int variant), int 
     for (uint64_t i = 0; i < rounds; i++) {
         *seed += i > 0;
         alarm(ROUND_DEADLINE_SECONDS);
-        round(&(rng){*seed * (uint64_t)(2 * variant + 1)}, variant);
+        seed_play(*seed, round, variant);
     }
     exit(EXIT_SUCCESS);
 }

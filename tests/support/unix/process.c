@@ -1,10 +1,12 @@
 #include "support/process.h"
 
-#include "support/sync.h"
+#include "support/expect.h"
 
 #include <ctype.h>
 #include <dlfcn.h>
 #include <fcntl.h>
+#include <limits.h>
+#include <linux/futex.h>
 #include <sched.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -93,36 +95,19 @@ long thread_sleep_count(int id)
     return strtol(count, NULL, 10);
 }
 
-/* How often the threads have gone to sleep, or -1 if one is awake. */
-static long total_sleeps(const int *ids, size_t count)
+void thread_nap(int64_t duration)
 {
-    long total = 0;
-    for (size_t i = 0; i < count; i++) {
-        if (!thread_is_asleep(ids[i]))
-            return -1;
-        total += thread_sleep_count(ids[i]);
-    }
-    return total;
+    nanosleep(&(struct timespec){.tv_nsec = (long)duration}, NULL);
 }
 
-/* Two equal readings show that all slept at once, so that none is only waiting for a lock. */
-static bool all_at_rest(const int *ids, size_t count)
+void word_wait(void *word, unsigned expected)
 {
-    long first = total_sleeps(ids, count);
-    return first >= 0 && total_sleeps(ids, count) == first;
+    syscall(SYS_futex, word, FUTEX_WAIT_PRIVATE, expected, NULL, NULL, 0);
 }
 
-void threads_await_rest(const int *ids, size_t count)
+void word_wake_all(void *word)
 {
-    AWAIT(all_at_rest(ids, count));
-}
-
-void threads_expect_quiet(const int *ids, size_t count)
-{
-    threads_await_rest(ids, count);
-    long sleeps = total_sleeps(ids, count);
-    EXPECT_EQ(nanosleep(&(struct timespec){.tv_nsec = BOBBIN_MS(250)}, NULL), 0);
-    EXPECT_EQ(total_sleeps(ids, count), sleeps);
+    syscall(SYS_futex, word, FUTEX_WAKE_PRIVATE, INT_MAX, NULL, NULL, 0);
 }
 
 void process_use_one_cpu(void)
@@ -133,6 +118,32 @@ void process_use_one_cpu(void)
     CPU_ZERO(&only);
     CPU_SET((size_t)cpu, &only);
     EXPECT_EQ(sched_setaffinity(0, sizeof only, &only), 0);
+}
+
+void process_set_variable(const char *name, const char *value)
+{
+    EXPECT_EQ(value ? setenv(name, value, true) : unsetenv(name), 0);
+}
+
+void *library_open(const char *path)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_LOCAL);
+    if (!library)
+        FAIL("%s", dlerror());
+    return library;
+}
+
+void library_close(void *library)
+{
+    EXPECT_EQ(dlclose(library), 0);
+}
+
+bool library_is_loaded(const char *path)
+{
+    void *library = dlopen(path, RTLD_NOW | RTLD_NOLOAD);
+    if (library)
+        library_close(library);
+    return library != NULL;
 }
 
 /* ISO C has no cast from dlsym's result to a function pointer. */
