@@ -22,7 +22,7 @@ static inline bool exit_handlers_add(struct exit_handlers *handlers, os_exit_han
         if (cas_relaxed(&handlers->slots[i], &present, handler) || present == handler)
             return i == 0 && !present;
     }
-    assert(!"MOST_EXIT_HANDLERS is too few");
+    assert(false); /* MOST_EXIT_HANDLERS is too few. */
     return false;
 }
 
