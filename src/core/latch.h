@@ -8,11 +8,12 @@
 
 #include "core/lock.h"
 
-/* Start from zero, but for `parent`. */
+/* Start from zero, but for `depth` and `parent`. */
 struct latch {
     os_word word;
-    ATOMIC(unsigned) helper; /* a hint for the waiter: where one of them shares its own work */
-    struct latch *parent;    /* the latch whose work this one's is part of, if any */
+    ATOMIC(uint8_t) helper; /* a hint for the waiter: where one of them shares its own work */
+    uint16_t depth;         /* a hint for thieves: about how often its work has been divided */
+    struct latch *parent;   /* the latch whose work this one's is part of, if any */
 };
 
 /* The caller must know that the waiter has not gone. */
@@ -22,7 +23,7 @@ INTERNAL bool latch_is_empty(struct latch *latch);
 
 static inline void latch_set_helper(struct latch *latch, unsigned helper)
 {
-    store_relaxed(&latch->helper, helper);
+    store_relaxed(&latch->helper, (uint8_t)helper);
 }
 
 static inline unsigned latch_helper(struct latch *latch)

@@ -13,7 +13,8 @@
 enum {
     /* So that a wide recursion ramps up in logarithmic time. */
     RECRUITS_PER_THIEF = 2,
-    MOST_HOPS = 8
+    MOST_HOPS = 8,
+    CANDIDATES = 16
 };
 
 static void run_stolen_fork(struct worker *worker, bool is_idle, struct stolen_fork stolen)
@@ -59,14 +60,40 @@ static bool steal_from_stripe(struct worker *worker, struct sharing_stripe *stri
     return stolen.subtask != NULL;
 }
 
+static unsigned stripe_after(const struct sharing *sharing, unsigned index)
+{
+    return index + 1 < sharing->stripe_count ? index + 1 : 0;
+}
+
+/* Of a few stripes from `first` on, the one with the largest fork. Each steal ends in a join that
+ * may have to wait, so a few large ones cost less than many small ones. */
+static unsigned choose_victim(struct sharing *sharing, unsigned first)
+{
+    unsigned count = sharing->stripe_count < CANDIDATES ? sharing->stripe_count : CANDIDATES;
+    for (unsigned seen = 0, index = first; seen < count; seen++) {
+        cpu_prefetch(&sharing->stripes[index]);
+        index = stripe_after(sharing, index);
+    }
+    unsigned victim = first;
+    for (unsigned seen = 0, index = first, least = UINT_MAX; seen < count; seen++) {
+        unsigned depth = fork_stripe_depth(&sharing->stripes[index].forks);
+        if (depth < least) {
+            least = depth;
+            victim = index;
+        }
+        index = stripe_after(sharing, index);
+    }
+    return victim;
+}
+
 bool steal_when_idle(struct worker *worker, bool thorough)
 {
     struct sharing *sharing = &worker->pool->sharing;
     unsigned count = sharing_stripes(sharing);
     if (count == 0 || !pool_takes_shared_work(worker->pool))
         return false;
-    for (unsigned tried = 0, index = random_below(&worker->taker.random, count); tried < count;
-         tried++, index = index + 1 < count ? index + 1 : 0) {
+    unsigned index = choose_victim(sharing, random_below(&worker->taker.random, count));
+    for (unsigned tried = 0; tried < count; tried++, index = stripe_after(sharing, index)) {
         if (steal_from_stripe(worker, &sharing->stripes[index], thorough))
             return true;
     }
@@ -125,7 +152,7 @@ static bool spin_for_job(struct worker *worker, struct latch *latch, struct job 
     int64_t elapsed = 0;
     fork_stripe_set_waits_for(own, latch_helper(latch));
     while (elapsed < SPIN_LIMIT && !latch_is_empty(latch)) {
-        other = other + 1 < sharing->stripe_count ? other + 1 : 0;
+        other = stripe_after(sharing, other);
         found =
             find_job_with_helpers(worker->pool, latch, job) ||
             (elapsed >= LOOK_FURTHER_AFTER && find_job_in(worker->pool, other, latch, false, job));

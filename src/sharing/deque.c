@@ -27,7 +27,8 @@ void fork_stripe_init(struct fork_stripe *stripe)
 
 void deque_init(struct deque *deque, struct fork_stripe *stripe, struct latch *within)
 {
-    *deque = (struct deque){.stripe = stripe, .within = within};
+    *deque =
+        (struct deque){.stripe = stripe, .within = within, .depth = within ? within->depth : 0};
     list_init(&deque->shared);
 }
 
@@ -91,6 +92,8 @@ static void deque_import(struct deque *deque, struct bobbin_fork_stack_ *forks)
 
 static void deque_remove_fork(struct deque *deque, struct shared_fork *fork)
 {
+    if (deque->shared.next == &fork->link)
+        deque->depth++;
     list_remove(&fork->link);
     fork->link.next = NULL;
     store_relaxed(&deque->shared_count, load_relaxed(&deque->shared_count) - 1);
@@ -113,15 +116,23 @@ static void show_if_changed(ATOMIC(bool) * shown, bool value)
         store_seq_cst(shown, value);
 }
 
+static const struct deque *first_with_shared_forks(struct fork_stripe *stripe)
+{
+    LIST_FOR_EACH (link, &stripe->deques) {
+        assert(link);
+        const struct deque *deque = CONTAINER_OF(link, struct deque, in_stripe);
+        if (!list_is_empty(&deque->shared))
+            return deque;
+    }
+    return NULL;
+}
+
 static void fork_stripe_unlock(struct fork_stripe *stripe)
 {
-    struct link *link = stripe->deques.next;
-    while (link != &stripe->deques &&
-           list_is_empty(&CONTAINER_OF(link, struct deque, in_stripe)->shared)) {
-        link = link->next;
-        assert(link);
-    }
-    show_if_changed(&stripe->has_shared, link != &stripe->deques);
+    const struct deque *first = first_with_shared_forks(stripe);
+    if (first && load_relaxed(&stripe->depth) != first->depth)
+        store_relaxed(&stripe->depth, first->depth);
+    show_if_changed(&stripe->has_shared, first != NULL);
     show_if_changed(&stripe->has_deques, !list_is_empty(&stripe->deques));
     lock_release(&stripe->lock);
 }
@@ -214,6 +225,11 @@ static void deque_seize_stack(struct deque *deque)
     deque_import(deque, deque->stack);
 }
 
+ALWAYS_INLINE unsigned fork_stripe_depth(struct fork_stripe *stripe)
+{
+    return load_relaxed(&stripe->has_shared) ? load_relaxed(&stripe->depth) : UINT_MAX;
+}
+
 static void deque_request(struct deque *deque)
 {
     if (exchange_acquire(forks_flag(deque->stack), FORKS_REQUESTED) == FORKS_TO_CONFIRM) {
@@ -229,7 +245,7 @@ static struct stolen_fork deque_steal(struct deque *deque)
     bobbin_subtask *subtask = CONTAINER_OF(deque->shared.next, bobbin_subtask, reserved_);
     struct shared_fork *fork = shared_fork_of(subtask);
     deque_remove_fork(deque, fork);
-    fork->latch = (struct latch){.parent = deque->within};
+    fork->latch = (struct latch){.depth = deque->depth, .parent = deque->within};
     latch_enter(&fork->latch);
     if (list_is_empty(&deque->shared) && deque->stack)
         deque_request(deque);

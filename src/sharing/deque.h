@@ -57,6 +57,7 @@ struct fork_stripe {
     /* Written under the lock, for thieves to look at without it. */
     OWN_LINE ATOMIC(bool) has_deques;
     ATOMIC(bool) has_shared;
+    ATOMIC(unsigned) depth;       /* of the first deque that has something shared */
     ATOMIC(int64_t) requested_at; /* of the latest request, or the latest fence */
     ATOMIC(unsigned) waits_for;   /* a hint, with no lock: the stripe that its thread is joining */
 
@@ -78,6 +79,8 @@ struct deque {
     bobbin_subtask *imported; /* the newest on that stack that a thief has shared */
     uint64_t request;         /* which of the stripe's is unanswered, or 0 */
     os_fp_mode fp_mode;
+    /* A guess at how small its oldest fork is: in a recursion, each is half of the one before. */
+    uint16_t depth;
 };
 
 #define NO_STRIPE UINT_MAX
@@ -137,6 +140,8 @@ struct stolen_fork {
 };
 
 INTERNAL bool fork_stripe_has_work(struct fork_stripe *stripe);
+/* The depth of what a steal would get, or UINT_MAX if nothing is shared. It may be out of date. */
+INTERNAL unsigned fork_stripe_depth(struct fork_stripe *stripe);
 
 /* Spins while the stripe has only a recent request, to save a thorough thief its fence. */
 INTERNAL void fork_stripe_await_answer(struct fork_stripe *stripe);
