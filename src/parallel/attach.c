@@ -4,7 +4,7 @@
 #include "engine/settle.h"
 #include "parallel/ranges.h"
 
-#define STAY_AFTER_LOOP BOBBIN_US(25)
+#define STAY_AFTER_LOOP BOBBIN_US(18)
 #define LOOK_FOR_OTHER_WORK BOBBIN_US(2)
 #define SHORTEST_PAUSE BOBBIN_US(1)
 #define LONGEST_PAUSE BOBBIN_US(4)

@@ -1,7 +1,7 @@
 /* A worker that stays with a team from one loop to the next.
  *
  * It does not count as searching meanwhile, so a loop writes no line that all its helpers share,
- * and needs no wake-up. It leaves when it has had nothing to do for a few tens of microseconds, or
+ * and needs no wake-up. It leaves when it has had nothing to do for about two wake-ups' time, or
  * sees other work. The last stays for as long as loops keep coming.
  *
  * Most loops that are over within a microsecond are best left to their leader. So a worker whose
