@@ -89,6 +89,9 @@ bool pool_is_idle(bobbin_pool *pool)
         return true;
     if (idle_count(&pool->idle) < roster_threads(&pool->roster))
         return false;
+    /* Locking every lane would only hold up a searcher that is about to be busy. */
+    if (queue_has_work(&pool->queue) && idle_searching(&pool->idle) != 0)
+        return false;
     lock_acquire(&pool->timers.lock);
     queue_lock(&pool->queue);
     bool idle = !queue_has_open_head(&pool->queue) && workers_are_idle(pool) &&

@@ -29,6 +29,12 @@ unsigned block_reserved(struct block *block)
     return reserved_in(block, load_seq_cst(&block->lane->tail));
 }
 
+/* The same, without fetching the block's first line. */
+static unsigned lane_reserved_in_last(struct lane *lane)
+{
+    return reserved_in(lane->last, load_seq_cst(&lane->tail));
+}
+
 ALWAYS_INLINE void lane_prefetch_next(struct lane *lane)
 {
     window next = load_relaxed(&lane->unopened);
@@ -115,7 +121,7 @@ ptrdiff_t lane_length(struct lane *lane)
     size_t length =
         window_length(load_seq_cst(&lane->head)) + window_length(load_relaxed(&lane->closed_head));
     if (lane->last)
-        length += (size_t)(lane_blocks(lane) - 1) * BLOCK_ENTRIES + block_reserved(lane->last) -
+        length += (size_t)(lane_blocks(lane) - 1) * BLOCK_ENTRIES + lane_reserved_in_last(lane) -
                   window_end(load_relaxed(&lane->unopened));
     return (ptrdiff_t)length - load_relaxed(&lane->tombstones);
 }
@@ -206,7 +212,7 @@ window lane_cut(struct lane *lane, unsigned most)
     if (!lane->first)
         return 0;
     window from = load_relaxed(&lane->unopened);
-    unsigned reserved = lane->first == lane->last ? block_reserved(lane->first) : BLOCK_ENTRIES;
+    unsigned reserved = lane->first == lane->last ? lane_reserved_in_last(lane) : BLOCK_ENTRIES;
     window cut = window_prefix(from, at_most(reserved - window_end(from), most));
     store_relaxed(&lane->unopened, window_prefix(cut + window_length(cut), 0));
     if (window_end(cut) == BLOCK_ENTRIES)

@@ -21,6 +21,13 @@ void queue_init(struct queue *queue, bobbin_order order, struct heap *heap, stru
         lane->blocks_in_use = &queue->blocks_in_use;
 }
 
+static void lane_prefetch_ends(struct lane *lane)
+{
+    cpu_prefetch(&lane->tail);
+    cpu_prefetch(&lane->head);
+    cpu_prefetch(&lane->lock);
+}
+
 ALWAYS_INLINE bool queue_has_work_at(struct queue *queue, unsigned stripe)
 {
     return queue_flow(queue) == FLOW_OPEN &&
@@ -31,6 +38,8 @@ bool queue_has_work(struct queue *queue)
 {
     if (queue_has_work_at(queue, 0))
         return true;
+    for (unsigned index = 1; index < queue->lane_count; index++)
+        lane_prefetch_ends(&queue->lanes[index]);
     for (unsigned index = 1; index < queue->lane_count; index++) {
         if (lane_has_entries(&queue->lanes[index]))
             return queue_flow(queue) == FLOW_OPEN;
@@ -51,6 +60,7 @@ static void queue_lock_rest(struct queue *queue)
     FOR_EACH_LANE (lane, queue) {
         cpu_prefetch_for_write(&lane->lock);
         cpu_prefetch_for_write(&lane->tail);
+        cpu_prefetch(&lane->head);
     }
     FOR_EACH_LANE (lane, queue) {
         if (lane != queue->lanes)

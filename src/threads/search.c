@@ -87,8 +87,7 @@ static void begin_search(struct worker *worker)
     idle_start_searching(&pool->idle, worker, ACTIVITY_SEARCHING);
     room_note_change(pool);
     /* Only for speed: the last worker to park tells them too. */
-    if (UNLIKELY(load_relaxed(&pool->lifecycle.watches_idle)) && pool_seems_idle(pool) &&
-        !queue_has_work(&pool->queue))
+    if (UNLIKELY(load_relaxed(&pool->lifecycle.watches_idle)) && pool_seems_idle(pool))
         tell_idle_waiters(pool);
 }
 
