@@ -10,7 +10,8 @@ enum {
     HEADER_PREFETCH = 3,
     /* From a lane that is not long, which is to say of no more blocks than that. */
     MOST_STOLEN = 32,
-    LONG_LANE = 2
+    LONG_LANE = 2,
+    LANES_COMPARED = 8
 };
 
 /* A worker whose own lane never empties takes from another this often, so that none starves. */
@@ -247,9 +248,32 @@ static bool queue_steal_at_random(struct queue *queue, struct taker *taker, unsi
     return stole;
 }
 
-/* Outside threads' lanes come first: they are fewer, and a worker would run its own tasks soon. */
+/* Of a few workers' lanes, the longest. `otherwise` if none has more than a block. */
+static unsigned queue_choose_victim(struct queue *queue, struct taker *taker, unsigned otherwise)
+{
+    unsigned lanes = queue->worker_lanes;
+    unsigned first = random_below(&taker->random, lanes);
+    unsigned end = first + (lanes < LANES_COMPARED ? lanes : LANES_COMPARED);
+    for (unsigned index = first; index < end; index++)
+        cpu_prefetch(&queue->lanes[index % lanes].blocks_begun);
+    unsigned victim = otherwise;
+    for (unsigned index = first, most = 1; index < end; index++) {
+        unsigned blocks = lane_blocks(&queue->lanes[index % lanes]);
+        if (blocks > most) {
+            most = blocks;
+            victim = index % lanes;
+        }
+    }
+    return victim;
+}
+
+/* A thief goes back to its last victim, unless that is a worker with little left. Next come the
+ * outside threads' lanes: they are fewer, and a worker would run its own tasks soon. */
 static bool queue_steal_when_dry(struct queue *queue, struct taker *taker)
 {
+    unsigned last = taker->last_victim;
+    if (last < queue->worker_lanes && lane_blocks(&queue->lanes[last]) <= 1)
+        taker->last_victim = queue_choose_victim(queue, taker, last);
     return queue_steal(queue, taker, taker->last_victim) ||
            queue_steal_at_random(queue, taker, queue->worker_lanes) ||
            queue_steal_at_random(queue, taker, 0);
