@@ -12,13 +12,13 @@ target_include_directories(user_of_drop_in PRIVATE "${drop_in}")
 target_link_libraries(user_of_drop_in PRIVATE synchronization bobbin_warnings)
 add_dependencies(user_of_drop_in drop_in)
 
-bobbin_test(windows SOURCES handles.c processors.c threads.c traces.c)
+bobbin_test(windows SOURCES handles.c memory.c processors.c threads.c traces.c)
 add_dependencies(test_windows user_of_dll user_of_static user_of_drop_in)
 
 # These compile a few files of the library alone.
-set(os "${PROJECT_SOURCE_DIR}/src/os/windows")
-bobbin_test(windows_os SOURCES fence.c waits.c ${os}/alarm.c ${os}/clock.c ${os}/fence.c ${os}/futex.c
-            LIBRARY bobbin_internal)
+set(files alarm.c clock.c fence.c futex.c pages.c)
+list(TRANSFORM files PREPEND "${PROJECT_SOURCE_DIR}/src/os/windows/")
+bobbin_test(windows_os SOURCES fence.c pages.c waits.c ${files} LIBRARY bobbin_internal)
 
 if(CMAKE_HOST_UNIX)
     bobbin_add_shell_tests(binaries.sh "OBJDUMP=${CMAKE_OBJDUMP}" "DLL=$<TARGET_FILE:bobbin>"

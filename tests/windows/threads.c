@@ -1,7 +1,9 @@
 /* What workers are like: name, stack, priority and CPUs. */
 #include "support/support.h"
+#include "support/windows/imports.h"
 
-#include <string.h>
+#include <fenv.h>
+#include <process.h>
 #include <windows.h>
 
 typedef struct {
@@ -80,6 +82,24 @@ TEST(a_stack_too_large_to_ask_for_is_not_wrapped_around)
     pool_finish(pool);
 }
 
+static uintptr_t refuse_thread(void *security, unsigned stack_size,
+                               unsigned(__stdcall *entry)(void *), void *arg, unsigned flags,
+                               unsigned *id)
+{
+    (void)security, (void)stack_size, (void)entry, (void)arg, (void)flags, (void)id;
+    return 0;
+}
+
+TEST(a_shortage_of_threads_is_reported_and_passes)
+{
+    bobbin_pool *pool = pool_of(bobbin_config_single());
+    __typeof__(&_beginthreadex) real = REPLACE_IMPORT(_beginthreadex, refuse_thread);
+    EXPECT_STATUS(bobbin_execute(pool, task_nothing, NULL), BOBBIN_NO_RESOURCES);
+    (void)REPLACE_IMPORT(_beginthreadex, real);
+    EXPECT_OK(bobbin_invoke(pool, task_nothing, NULL, NULL));
+    pool_finish(pool);
+}
+
 static const struct {
     int creator, nice, worker;
 } priorities[] = {{THREAD_PRIORITY_NORMAL, 0, THREAD_PRIORITY_NORMAL},
@@ -128,4 +148,39 @@ TEST(workers_have_the_creators_cpus_whoever_submits)
     bobbin_pool *pool = pool_of(bobbin_config_single());
     EXPECT(SetThreadAffinityMask(GetCurrentThread(), all));
     EXPECT_EQ(finish_with_traits(pool).cpus, first);
+}
+
+typedef struct {
+    int worker;
+    traits found;
+} chain;
+
+static int nest_until_the_thread_changes(void *arg)
+{
+    chain *links = arg;
+    if (links->worker == 0)
+        links->worker = thread_id();
+    if (thread_id() != links->worker) {
+        EXPECT_EQ(fegetround(), FE_UPWARD);
+        return read_traits(&links->found);
+    }
+    EXPECT_OK(bobbin_invoke(bobbin_current_pool(), nest_until_the_thread_changes, links, NULL));
+    return 0;
+}
+
+/* A new thread on Windows takes after its process, and not after the thread that starts it. */
+TEST(a_chain_that_outgrows_the_stack_goes_on_in_a_thread_like_the_worker)
+{
+    KAFFINITY first = own_cpus() & -own_cpus();
+    EXPECT(SetThreadAffinityMask(GetCurrentThread(), first));
+    EXPECT_EQ(fesetround(FE_UPWARD), 0);
+    bobbin_config config = bobbin_config_single();
+    config.stack_size = 1;
+    config.nice = 1;
+    bobbin_pool *pool = pool_of(config);
+    chain links = {0};
+    EXPECT_OK(bobbin_invoke(pool, nest_until_the_thread_changes, &links, NULL));
+    pool_finish(pool);
+    EXPECT_EQ(links.found.priority, GetThreadPriority(GetCurrentThread()) - 1);
+    EXPECT_EQ(links.found.cpus, first);
 }
