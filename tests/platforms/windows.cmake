@@ -1,9 +1,12 @@
 # 64-bit Windows, under Wine. Debian: gcc-mingw-w64-x86-64-win32, g++-mingw-w64-x86-64-posix, wine,
-# wine64.
+# wine64, util-linux.
 include(${CMAKE_CURRENT_LIST_DIR}/foreign.cmake)
 set(CMAKE_SYSTEM_NAME Windows)
 set(CMAKE_SYSTEM_PROCESSOR AMD64)
-set(CMAKE_CROSSCOMPILING_EMULATOR wine)
+
+# With no address randomisation. It puts the heap of one Wine process in several thousand on pages
+# that Windows has at fixed addresses, and that process then fails to start or to end a thread.
+set(CMAKE_CROSSCOMPILING_EMULATOR setarch -R wine)
 
 # The C compiler whose run time needs no pthreads, and the C++ compiler that has std::mutex.
 set(CMAKE_C_COMPILER x86_64-w64-mingw32-gcc-win32)
