@@ -35,11 +35,6 @@ static int run_alone(const struct call *call)
     return load_relaxed(&loop.error);
 }
 
-static uint16_t between_one_and(size_t value, uint32_t most)
-{
-    return (uint16_t)(value < 1 ? 1 : value > most ? most : value);
-}
-
 static ALWAYS_INLINE void loop_size_claims(struct loop *loop, uint32_t share, bool expects_help)
 {
     const struct partition *pieces = &loop->pieces;

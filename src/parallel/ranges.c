@@ -2,8 +2,9 @@
 
 #include "parallel/branch.h"
 
-/* About what it costs to move a loop's description and its news between CPUs. */
+/* A claim that took less than this would be mostly the cost of claiming. */
 #define QUICKEST_CLAIM INT64_C(500)
+/* About what it costs to move a loop's description and its news between CPUs. */
 #define LEAST_USEFUL_HELP INT64_C(600)
 
 enum {
@@ -70,10 +71,8 @@ static struct share_progress work_through_own(struct team *team, unsigned slot)
             progress.first_claim_took = os_stopwatch() - start + 1;
             int64_t quick =
                 QUICKEST_CLAIM * progress.first_claim_pieces / progress.first_claim_took;
-            size.least = progress.least_claim = quick < 1 ? 1
-                                                : quick < loop->largest_quick_claim
-                                                    ? (uint32_t)quick
-                                                    : loop->largest_quick_claim;
+            size.least = progress.least_claim =
+                between_one_and((uint64_t)quick, loop->largest_quick_claim);
         }
         progress.pieces += claim.end - claim.begin;
     }

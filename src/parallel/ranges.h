@@ -29,6 +29,12 @@ static inline struct loop *team_loop(struct team *team)
     return (struct loop *)(void *)team->loop;
 }
 
+/* For the size of a claim. */
+static inline uint16_t between_one_and(uint64_t value, uint32_t most)
+{
+    return (uint16_t)(value < 1 ? 1 : value > most ? most : value);
+}
+
 /* Calls the body on that range, in parts if it is too long. False once the loop has failed. */
 INTERNAL bool loop_call_body(struct loop *loop, size_t begin, size_t end, unsigned slot);
 

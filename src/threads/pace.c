@@ -109,19 +109,24 @@ void pace_at_end_of_window(struct worker *worker)
     pace->since = os_stopwatch();
 }
 
+/* Whether it has run dry again after so little work that its wake-up was the larger cost. */
+static bool is_cycling(const struct pace *pace, unsigned streak, int64_t now)
+{
+    int64_t tiny_work = streak < LONGEST_CYCLE_STREAK ? streak * (TINY_TASK / 4) : 0;
+    return now - pace->ran_dry_at < QUICK_CYCLE + tiny_work;
+}
+
 void pace_before_parking(struct worker *worker, unsigned streak)
 {
     struct pace *pace = &worker->pace;
     int64_t now = os_stopwatch();
-    bool is_cycling = now - pace->ran_dry_at <
-                      QUICK_CYCLE + (streak < LONGEST_CYCLE_STREAK ? streak : 0) * (TINY_TASK / 4);
     if (pace->has_napped)
         spin_learn(&pace->nap_spin, streak >= LEAST_BATCH);
     /* A nap would hold up whoever waits for such tasks, or for the ones that they submit. */
     uint64_t submitted = counters_read(&worker->counters, COUNT_ACCEPTED);
     bool is_unhurried = worker->task.kind < ENTRY_MEMBER && submitted == pace->submitted_when_dry;
     pace->submitted_when_dry = submitted;
-    pace->has_napped = is_cycling && is_unhurried && streak != 0 &&
+    pace->has_napped = is_cycling(pace, streak, now) && is_unhurried && streak != 0 &&
                        load_relaxed(&worker->pool->queue.bound) >= LEAST_BOUND_FOR_BATCHES &&
                        spin_is_worthwhile(&pace->nap_spin);
     if (pace->has_napped)
