@@ -52,12 +52,12 @@ static const parameter parameters[PARAMETER_COUNT] = {
                                 "how lengths vary, by default exponentially for a service time",
                                 SCOPE_LOAD, distributions},
     [PARAMETER_VARIATION] = {"variation", "X",
-                             "for lognormal lengths, standard deviation over mean", SCOPE_LOAD,
+                             "for lognormal lengths, standard deviation over mean [1]", SCOPE_LOAD,
                              NULL},
     [PARAMETER_PRIORITIES] = {"priorities", "N",
-                              "under priority order, each task draws one of this many", SCOPE_LOAD,
-                              NULL},
-    [PARAMETER_SEED] = {"seed", "N", "the same seed gives the same run", SCOPE_LOAD, NULL},
+                              "under priority order, each task draws one of this many [3]",
+                              SCOPE_LOAD, NULL},
+    [PARAMETER_SEED] = {"seed", "N", "the same seed gives the same run [1]", SCOPE_LOAD, NULL},
 };
 
 parameter_id parameter_id_of(const char *name)
