@@ -336,7 +336,7 @@ static ALWAYS_INLINE enum step admit_to_wait(struct submission *submission)
         step = effects->flags != 0 || effects->dropped.first ? STEP_CARRY_OUT : STEP_DONE;
     }
     if (step == STEP_CARRY_OUT)
-        count_enter(&pool->lifecycle.tasks_in_calls);
+        count_enter(pool_tasks_in_calls(pool, effects->caller));
     lock_release(gate);
     return step;
 }
@@ -676,7 +676,7 @@ static OUT_OF_LINE bobbin_status admit_with_pool_lock(struct submission submissi
     bool has_more = step == STEP_RUN_HERE || step == STEP_DROP || step == STEP_CARRY_OUT ||
                     locked.draw.result != DREW_NOTHING || submission.effects.flags != 0;
     if (has_more && step != STEP_CARRY_OUT)
-        count_enter(&pool->lifecycle.tasks_in_calls);
+        count_enter(pool_tasks_in_calls(pool, submission.effects.caller));
     if (step == STEP_REFUSE)
         probe_refusal(&pool->probes, submission.effects.caller, submission.task,
                       submission.refusal);
@@ -706,8 +706,8 @@ static ALWAYS_INLINE bobbin_status repeat_policy(bobbin_pool *pool, struct calle
     if (policy != BOBBIN_POLICY_CALLER_RUNS || !caller_can_run_tasks(pool))
         return BOBBIN_BUSY;
     /* A shutdown marks the count, so either it waits for this task, or this sees it. */
-    if (count_enter(&pool->lifecycle.tasks_in_calls)) {
-        pool_leave(pool, &pool->lifecycle.tasks_in_calls);
+    if (count_enter(pool_tasks_in_calls(pool, caller))) {
+        pool_leave(pool, pool_tasks_in_calls(pool, caller));
         return BOBBIN_BUSY;
     }
     count_one(caller, COUNT_ACCEPTED);

@@ -96,7 +96,7 @@ static void close_and_unlock(bobbin_pool *pool, bool draining)
     /* Still counted once the lock is free, this call could be the one left to end the pool. */
     bool is_finished = !effects_remain(&effects);
     if (is_finished)
-        count_leave_locked(&pool->lifecycle.tasks_in_calls);
+        count_leave_locked(pool_tasks_in_calls(pool, effects.caller));
     rouse_and_unlock(pool);
     if (!is_finished)
         effects_end(pool, &effects);

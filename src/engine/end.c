@@ -383,8 +383,9 @@ void frame_recover(struct frame *frame)
 
 ALWAYS_INLINE struct effects effects_begin(bobbin_pool *pool)
 {
-    count_enter(&pool->lifecycle.tasks_in_calls);
-    return effects_none(pool_caller(pool));
+    struct caller caller = pool_caller(pool);
+    count_enter(pool_tasks_in_calls(pool, caller));
+    return effects_none(caller);
 }
 
 struct effects_call {
@@ -410,7 +411,7 @@ static void effects_call_end(void *subject)
     frame_pop(&call->frame);
     call->effects->requeued = call->frame.effects.requeued;
     if (pool_is_usable(call->pool))
-        pool_leave(call->pool, &call->pool->lifecycle.tasks_in_calls);
+        pool_leave(call->pool, pool_tasks_in_calls(call->pool, call->effects->caller));
 }
 
 /* One task that has no callback, as from most cancels. */

@@ -19,7 +19,7 @@ void lifecycle_close(bobbin_pool *pool, bobbin_state state, bool draining)
     pool->lifecycle.draining = draining;
     pool->lifecycle.paused = false;
     count_watch(&pool->lifecycle.calls, true);
-    count_watch(&pool->lifecycle.tasks_in_calls, true);
+    pool_watch_tasks_in_calls(pool, true);
     pool_update_queue_rules(pool);
 }
 
@@ -42,7 +42,7 @@ bool lifecycle_is_over(bobbin_pool *pool)
     bobbin_state state = pool_state(pool);
     return (state == BOBBIN_STATE_SHUTDOWN || state == BOBBIN_STATE_STOP) &&
            pool->roster.listed + pool->roster.starting + lifecycle->timer_threads == 0 &&
-           !pool_has_unstarted(pool) && count_read(&lifecycle->tasks_in_calls) == 0 &&
+           !pool_has_unstarted(pool) && !pool_has_tasks_in_calls(pool) &&
            count_read(&lifecycle->calls) == 0;
 }
 

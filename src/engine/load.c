@@ -95,8 +95,7 @@ bool pool_is_idle(bobbin_pool *pool)
     lock_acquire(&pool->timers.lock);
     queue_lock(&pool->queue);
     bool idle = !queue_has_open_head(&pool->queue) && workers_are_idle(pool) &&
-                queue_length_locked(&pool->queue) == 0 &&
-                count_read(&pool->lifecycle.tasks_in_calls) == 0 &&
+                queue_length_locked(&pool->queue) == 0 && !pool_has_tasks_in_calls(pool) &&
                 !timers_are_behind(&pool->timers);
     queue_unlock(&pool->queue);
     lock_release(&pool->timers.lock);

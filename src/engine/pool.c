@@ -133,6 +133,25 @@ void pool_free(bobbin_pool *pool)
     pool_unref(pool);
 }
 
+void pool_watch_tasks_in_calls(bobbin_pool *pool, bool watched)
+{
+    assert(lock_is_held(&pool->lock));
+    if (watched == pool->lifecycle.watches_tasks_in_calls)
+        return;
+    pool->lifecycle.watches_tasks_in_calls = watched;
+    for (unsigned index = 0; index < pool->outside_stripes; index++)
+        count_watch(&pool->outside[index].tasks_in_calls, watched);
+}
+
+bool pool_has_tasks_in_calls(bobbin_pool *pool)
+{
+    for (unsigned index = 0; index < pool->outside_stripes; index++) {
+        if (count_read(&pool->outside[index].tasks_in_calls) != 0)
+            return true;
+    }
+    return false;
+}
+
 uint64_t pool_count(bobbin_pool *pool, unsigned counter)
 {
     assert(lock_is_held(&pool->lock));

@@ -23,15 +23,14 @@ struct lifecycle {
     bool draining; /* shut down, but open to follow-ups */
     bool paused;
     bool detached;
+    bool watches_tasks_in_calls;
     unsigned timer_threads; /* starting, running or leaving */
     bool timer_thread_is_starting;
     size_t idle_waiters;
     uint64_t times_idle;  /* how often it has been found idle for them */
     struct event changed; /* the pool may be idle, a thread has started, or it has terminated */
 
-    /* Calls that are running or dropping tasks, which keep the pool from being idle. */
-    OWN_LINE struct watched_count tasks_in_calls;
-    /* Other calls that must return before it terminates. */
+    /* Calls that must return before it terminates, other than those in `tasks_in_calls`. */
     OWN_LINE struct watched_count calls;
 };
 
@@ -80,6 +79,8 @@ struct outside_stripe {
     OWN_LINE ATOMIC(unsigned) owner;
     OWN_LINE struct counters counters;
     OWN_LINE struct counters shared_counters;
+    /* Calls that are running or dropping tasks, which keep the pool from being idle. */
+    OWN_LINE struct watched_count tasks_in_calls;
 };
 
 struct bobbin_pool {
@@ -162,6 +163,13 @@ static ALWAYS_INLINE bobbin_state pool_state(bobbin_pool *pool)
     return (bobbin_state)load_relaxed(&pool->lifecycle.state);
 }
 
+/* A call leaves the count that it entered. */
+static ALWAYS_INLINE struct watched_count *pool_tasks_in_calls(bobbin_pool *pool,
+                                                               struct caller caller)
+{
+    return &pool->outside[caller.stripe & (pool->outside_stripes - 1)].tasks_in_calls;
+}
+
 static inline bool pool_may_spin(const bobbin_pool *pool)
 {
     return pool->cpus > 1;
@@ -213,6 +221,11 @@ INTERNAL void pool_unref(bobbin_pool *pool);
 /* Once it has terminated and its threads are gone: frees all that no future or group needs, and
  * drops the owner's reference. */
 INTERNAL void pool_free(bobbin_pool *pool);
+
+/* With the lock, for every stripe's `tasks_in_calls`. No call leaves a watched count without the
+ * lock, so reading them one by one misses none. */
+INTERNAL void pool_watch_tasks_in_calls(bobbin_pool *pool, bool watched);
+INTERNAL bool pool_has_tasks_in_calls(bobbin_pool *pool);
 
 /* With the lock: one counter, over all threads. */
 INTERNAL uint64_t pool_count(bobbin_pool *pool, unsigned counter);

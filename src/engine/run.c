@@ -220,7 +220,7 @@ static void nested_run_end(void *subject)
     frame_pop(&run->frame);
     blocks_resume(run->outer_blocks);
     if (run->runner != RUNNER_HELPER && pool_is_usable(run->pool))
-        pool_leave(run->pool, &run->pool->lifecycle.tasks_in_calls);
+        pool_leave(run->pool, pool_tasks_in_calls(run->pool, run->frame.effects.caller));
 }
 
 void run_nested(bobbin_pool *pool, struct entry *task, enum runner runner)

@@ -15,7 +15,7 @@ INTERNAL void run_recover(struct frame *frame);
 INTERNAL void run_abandon(struct frame *frame, struct entry *task);
 
 /* Runs a task that the caller has taken, on top of what it is doing. Unless it is a worker, the
- * caller has entered the lifecycle's `tasks_in_calls`; this leaves it, and may free the pool. */
+ * caller has entered the pool's `tasks_in_calls`; this leaves it, and may free the pool. */
 INTERNAL void run_nested(bobbin_pool *pool, struct entry *task, enum runner runner);
 
 #endif

@@ -61,8 +61,8 @@ void settle_watchers(bobbin_pool *pool)
     int64_t idle_timeout = waits_for_last_task ? 0 : pool_idle_timeout(pool);
     if (idle_timeout != load_relaxed(&lifecycle->idle_timeout))
         store_seq_cst(&lifecycle->idle_timeout, idle_timeout);
-    count_watch(&lifecycle->tasks_in_calls,
-                watches_idle || waits_for_last_task || pool_state(pool) != BOBBIN_STATE_RUNNING);
+    pool_watch_tasks_in_calls(pool, watches_idle || waits_for_last_task ||
+                                        pool_state(pool) != BOBBIN_STATE_RUNNING);
 }
 
 void settle_idle_waiters(bobbin_pool *pool)

@@ -166,7 +166,7 @@ void stall_end_rescue(struct stall *stall, bool has_task)
         lock_release(&stalls.lock);
         return;
     }
-    count_enter(&stall->pool->lifecycle.tasks_in_calls);
+    count_enter(pool_tasks_in_calls(stall->pool, pool_caller(stall->pool)));
     stall_end_and_unlock(stall);
 }
 
