@@ -11,6 +11,10 @@
 /* A destroy cannot fail, and nothing tells of memory that has been freed. */
 #define WAIT_FOR_MEMORY BOBBIN_MS(1)
 
+enum {
+    MOST_SCANS = 16
+};
+
 enum goal {
     GOAL_RESULT,
     GOAL_NEXT,
@@ -267,11 +271,12 @@ static size_t owed_by(struct worker *worker, const bobbin_group *group)
     }
 }
 
-/* Workers may have run members that they have yet to tell the group of. */
+/* Workers may have run members that they have yet to tell the group of. While they keep telling it,
+ * those still count: no figure would stay true for long. */
 static size_t count_pending_plain(bobbin_group *group)
 {
     bobbin_pool *pool = pool_of_group(group);
-    for (;;) {
+    for (unsigned scans = 0; scans < MOST_SCANS; scans++) {
         size_t owed = 0;
         size_t before = group_unended(group);
         pool_lock(pool);
@@ -283,6 +288,7 @@ static size_t count_pending_plain(bobbin_group *group)
         if (after >= before && after >= owed)
             return after - owed;
     }
+    return group_unended(group);
 }
 
 size_t group_count_pending(bobbin_group *group)

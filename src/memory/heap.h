@@ -4,8 +4,9 @@
  * threads owns one slab of each size, takes all its free bits at once, and hands the objects out in
  * order of address. Freeing sets a bit with one atomic addition, and does not touch the object.
  *
- * A thread claims its stripe to allocate, or if another has, the next. Since nobody waits for a
- * claim, letting go is a plain store, and it may be held while a page is mapped.
+ * A thread claims its stripe to allocate, or if another has, the next, and goes round until it gets
+ * one. Nobody has to be woken, so letting go is a plain store. A claim is kept while a page is
+ * mapped, and its holder takes no lock but the heap's and the supply's.
  *
  * A slab that nobody owns goes on a list when a quarter of it is free, and back to the supply when
  * all is. The frees that cross those two marks each report it under the heap's lock, in either

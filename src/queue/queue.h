@@ -107,7 +107,7 @@ INTERNAL size_t queue_length_locked(struct queue *queue);
 /* If not, no further draw succeeds. */
 INTERNAL bool queue_has_open_head(struct queue *queue);
 
-/* With any lane's lock: whether a tail window can be granted without a new count. */
+/* With any lane's lock. If not, no tail window can be granted within the bound. */
 INTERNAL bool queue_has_room(struct queue *queue);
 
 /* The rest take the locks that they need. */

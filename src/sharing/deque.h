@@ -23,6 +23,9 @@
  * answer, and reads the stack at once. Pops are confirmed so that no fork runs twice, and pushes so
  * that no thief sleeps beside one.
  *
+ * If the fence is first refused while a stack is private, thieves can only ask. Those forks then
+ * wait for the forker's next push or pop.
+ *
  * While a deque has nothing shared, the flag stays set and the next fork is shared as it is made.
  * So a deque that has no forks is on no list, and sleepers cost a fork nothing. */
 #ifndef BOBBIN_SHARING_DEQUE_H
