@@ -19,20 +19,16 @@ ALWAYS_INLINE bool lane_has_entries(struct lane *lane)
            window_is_open(load_relaxed(&lane->closed_head));
 }
 
-static unsigned reserved_in(const struct block *block, window tail)
+/* It does not touch the block. */
+static unsigned lane_reserved_in(struct lane *lane, const struct block *block)
 {
+    window tail = load_seq_cst(&lane->tail);
     return window_block(tail) == block ? window_end(window_prefix(tail, 0)) : BLOCK_ENTRIES;
 }
 
 unsigned block_reserved(struct block *block)
 {
-    return reserved_in(block, load_seq_cst(&block->lane->tail));
-}
-
-/* The same, without fetching the block's first line. */
-static unsigned lane_reserved_in_last(struct lane *lane)
-{
-    return reserved_in(lane->last, load_seq_cst(&lane->tail));
+    return lane_reserved_in(block->lane, block);
 }
 
 ALWAYS_INLINE void lane_prefetch_next(struct lane *lane)
@@ -121,8 +117,8 @@ ptrdiff_t lane_length(struct lane *lane)
     size_t length =
         window_length(load_seq_cst(&lane->head)) + window_length(load_relaxed(&lane->closed_head));
     if (lane->last)
-        length += (size_t)(lane_blocks(lane) - 1) * BLOCK_ENTRIES + lane_reserved_in_last(lane) -
-                  window_end(load_relaxed(&lane->unopened));
+        length += (size_t)(lane_blocks(lane) - 1) * BLOCK_ENTRIES +
+                  lane_reserved_in(lane, lane->last) - window_end(load_relaxed(&lane->unopened));
     return (ptrdiff_t)length - load_relaxed(&lane->tombstones);
 }
 
@@ -212,7 +208,8 @@ window lane_cut(struct lane *lane, unsigned most)
     if (!lane->first)
         return 0;
     window from = load_relaxed(&lane->unopened);
-    unsigned reserved = lane->first == lane->last ? lane_reserved_in_last(lane) : BLOCK_ENTRIES;
+    unsigned reserved =
+        lane->first == lane->last ? lane_reserved_in(lane, lane->last) : BLOCK_ENTRIES;
     window cut = window_prefix(from, at_most(reserved - window_end(from), most));
     store_relaxed(&lane->unopened, window_prefix(cut + window_length(cut), 0));
     if (window_end(cut) == BLOCK_ENTRIES)
