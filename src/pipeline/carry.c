@@ -146,7 +146,7 @@ static bool look_for_item(struct stream *stream, bool is_helper, bool were_quick
     if (has_others && pool_may_spin(stream->crew.pool) ? spin_for_item(stream, is_helper, item)
                                                        : ring_take(&stream->ring, 0, item))
         return true;
-    return has_others && were_quick && is_last_to_look(stream) &&
+    return OS_NAPS_ARE_BRIEF && has_others && were_quick && is_last_to_look(stream) &&
            nap_for_item(stream, is_helper, item);
 }
 

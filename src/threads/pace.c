@@ -55,7 +55,7 @@ static void step_back(struct worker *worker, bool submits)
     bobbin_pool *pool = worker->pool;
     if (load_relaxed(&worker->owed_to))
         worker_pay_group(worker);
-    for (bool stays_back = pool_workers_at_work(pool) > 1; stays_back;) {
+    for (bool stays_back = OS_NAPS_ARE_BRIEF && pool_workers_at_work(pool) > 1; stays_back;) {
         struct lane_sample before = sample_lane(worker);
         pool_nap(pool, STEP_BACK);
         stays_back = others_keep_pace(worker, before, submits);
@@ -126,7 +126,8 @@ void pace_before_parking(struct worker *worker, unsigned streak)
     uint64_t submitted = counters_read(&worker->counters, COUNT_ACCEPTED);
     bool is_unhurried = worker->task.kind < ENTRY_MEMBER && submitted == pace->submitted_when_dry;
     pace->submitted_when_dry = submitted;
-    pace->has_napped = is_cycling(pace, streak, now) && is_unhurried && streak != 0 &&
+    pace->has_napped = OS_NAPS_ARE_BRIEF && is_cycling(pace, streak, now) && is_unhurried &&
+                       streak != 0 &&
                        load_relaxed(&worker->pool->queue.bound) >= LEAST_BOUND_FOR_BATCHES &&
                        spin_is_worthwhile(&pace->nap_spin);
     if (pace->has_napped)

@@ -109,7 +109,7 @@ static int meet_behind_first_item(audit *self, unsigned step, unsigned item)
     return 0;
 }
 
-SCENE(a_thread_that_takes_one_of_two_ready_items_calls_another)
+RACY_SCENE(a_thread_that_takes_one_of_two_ready_items_calls_another)
 {
     audit run = {.shape = "sps",
                  .items = 3,

@@ -8,5 +8,6 @@ typedef pthread_t os_thread;
 
 #define OS_PATH_SEPARATORS "/"
 #define OS_HAS_HANDLES false
+#define OS_NAPS_ARE_BRIEF true
 
 #endif
