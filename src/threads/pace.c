@@ -12,6 +12,7 @@
 
 enum {
     LEAST_STREAK = 8,
+    LEAST_STREAM = 64,
     LEAST_BATCH = 8,
     LEAST_BOUND_FOR_BATCHES = 256,
     LEAST_SHARED_TAKES = 4,
@@ -50,16 +51,34 @@ static bool others_keep_pace(struct worker *worker, struct lane_sample before, b
             (submits && is_faster_than(CROWDED_PUSH, now.begun - before.begun, elapsed)));
 }
 
-static void step_back(struct worker *worker, bool submits)
+static void nap_between_tasks(struct worker *worker)
 {
-    bobbin_pool *pool = worker->pool;
     if (load_relaxed(&worker->owed_to))
         worker_pay_group(worker);
-    for (bool stays_back = OS_NAPS_ARE_BRIEF && pool_workers_at_work(pool) > 1; stays_back;) {
+    pool_nap(worker->pool, STEP_BACK);
+}
+
+static void step_back(struct worker *worker, bool submits)
+{
+    bool stays_back = OS_NAPS_ARE_BRIEF && pool_workers_at_work(worker->pool) > 1;
+    while (stays_back) {
         struct lane_sample before = sample_lane(worker);
-        pool_nap(pool, STEP_BACK);
+        nap_between_tasks(worker);
         stays_back = others_keep_pace(worker, before, submits);
     }
+}
+
+static bool queue_holds_batches(bobbin_pool *pool)
+{
+    return load_relaxed(&pool->queue.bound) >= LEAST_BOUND_FOR_BATCHES;
+}
+
+/* Through a short queue, a stream of tiny tasks costs more to hand over than to run. */
+static bool callers_would_be_quicker(const struct worker *worker)
+{
+    return OS_NAPS_ARE_BRIEF && worker->streak >= LEAST_STREAM &&
+           !queue_holds_batches(worker->pool) &&
+           load_relaxed(&worker->pool->policy) == BOBBIN_POLICY_CALLER_RUNS;
 }
 
 OUT_OF_LINE void pace_submitting_worker(struct worker *worker)
@@ -98,11 +117,14 @@ void pace_at_end_of_window(struct worker *worker)
     taker->takes_out_of_sequence = 0;
     if (takes > worker->streak || elapsed >= takes * TINY_TASK)
         return;
-    if (shared_takes >= LEAST_SHARED_TAKES && worker_activity(worker) == ACTIVITY_BUSY)
+    bool is_busy = worker_activity(worker) == ACTIVITY_BUSY;
+    if (is_busy && callers_would_be_quicker(worker))
+        nap_between_tasks(worker);
+    else if (is_busy && shared_takes >= LEAST_SHARED_TAKES)
         step_back(worker, false);
     else if (window_end(taker->last_ticket) < BLOCK_ENTRIES &&
              window_block(taker->last_ticket) == taker->block && !taker->has_backlog &&
-             load_relaxed(&pool->queue.bound) >= LEAST_BOUND_FOR_BATCHES)
+             queue_holds_batches(pool))
         let_batch_build(worker);
     else
         return;
@@ -127,8 +149,7 @@ void pace_before_parking(struct worker *worker, unsigned streak)
     bool is_unhurried = worker->task.kind < ENTRY_MEMBER && submitted == pace->submitted_when_dry;
     pace->submitted_when_dry = submitted;
     pace->has_napped = OS_NAPS_ARE_BRIEF && is_cycling(pace, streak, now) && is_unhurried &&
-                       streak != 0 &&
-                       load_relaxed(&worker->pool->queue.bound) >= LEAST_BOUND_FOR_BATCHES &&
+                       streak != 0 && queue_holds_batches(worker->pool) &&
                        spin_is_worthwhile(&pace->nap_spin);
     if (pace->has_napped)
         os_nap(STEP_BACK);

@@ -3,8 +3,9 @@
  * One that polls on the heels of a fast submitter takes the submitter's lines after every few
  * tasks, and both crawl; it lets a batch build up instead. Several that share a lane spend their
  * time passing its lines between them; all but one step back, for as long as that one keeps up the
- * pace. One that keeps running dry naps as a searcher, which spares the submitter a wake-up. All go
- * by the last few microseconds alone. */
+ * pace. One that keeps running dry naps as a searcher, which spares the submitter a wake-up. One
+ * that is fed through a short queue leaves such tasks to their callers, if that is the policy. All
+ * go by the last few microseconds alone. */
 #ifndef BOBBIN_THREADS_PACE_H
 #define BOBBIN_THREADS_PACE_H
 
