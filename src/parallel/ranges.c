@@ -9,6 +9,8 @@
 
 enum {
     CLAIM_DIVISOR = 4,
+    /* One in this many of its share. A helper does little at first, while the data is elsewhere. */
+    LEAST_USEFUL_PART = 16,
     WIDE_TEAM = 8
 };
 
@@ -139,7 +141,7 @@ bool loop_help(struct worker *worker, bool is_idle, struct team *team, uint32_t 
     theft_begin(&theft, worker, is_idle, loop->root, &team->latch, loop->fp_mode);
     struct share_progress own = work_through_own(team, slot);
     bool was_useful =
-        2 * own.pieces * load_relaxed(&team->size) >= loop->pieces.pieces &&
+        LEAST_USEFUL_PART * own.pieces * load_relaxed(&team->size) >= loop->pieces.pieces &&
         own.first_claim_took * own.pieces >= LEAST_USEFUL_HELP * own.first_claim_pieces;
     work_through_others(team, state, slot, own.least_claim);
     theft_end(&theft, worker);
