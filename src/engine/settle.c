@@ -65,15 +65,19 @@ void settle_watchers(bobbin_pool *pool)
                                         pool_state(pool) != BOBBIN_STATE_RUNNING);
 }
 
-void settle_idle_waiters(bobbin_pool *pool)
+static void release_idle_waiters(bobbin_pool *pool)
 {
     struct lifecycle *lifecycle = &pool->lifecycle;
-    if (lifecycle->idle_waiters == 0 || !pool_is_idle(pool))
-        return;
     lifecycle->idle_waiters = 0;
     lifecycle->times_idle++;
     settle_watchers(pool);
     event_signal(&lifecycle->changed);
+}
+
+void settle_idle_waiters(bobbin_pool *pool)
+{
+    if (pool->lifecycle.idle_waiters != 0 && pool_is_idle(pool))
+        release_idle_waiters(pool);
 }
 
 static void wake_workers(bobbin_pool *pool)
@@ -108,13 +112,13 @@ void settle_and_unlock(bobbin_pool *pool)
     if (is_short_of_parallelism(pool, 0) && sharing_has_work(&pool->sharing, NULL))
         start_threads_for_sharing(pool, 1, 1);
     settle_watchers(pool);
-    /* In this order, a pool that is over is also found idle. */
-    bool is_over = lifecycle_is_over(pool);
-    settle_idle_waiters(pool);
-    if (is_over) {
+    if (lifecycle_is_over(pool)) {
+        /* Without looking again: a late call could make it seem busy, and nobody settles after. */
+        release_idle_waiters(pool);
         terminate_and_unlock(pool);
         return;
     }
+    settle_idle_waiters(pool);
     room_wake_first(pool);
     wake_workers(pool);
     if (!pool_keeps_spares(pool, pool->roster.spare_count))

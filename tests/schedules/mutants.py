@@ -32,6 +32,7 @@ WAKERS = """
     room_note_change room_note_progress room_clear room_wake_first room_wake_all
     stall_wake stalls_wake_all stalls_note_retirement ready_wake_helpers dispatch_note_movement
     tell_followers settle settle_and_unlock settle_idle_waiters tell_idle_waiters
+    release_idle_waiters
 """.split()
 # These leave a wake-up for later.
 REMINDERS = [

@@ -40,6 +40,47 @@ SCENE(stopping_a_trace_ends_the_thread_that_saves_it)
     bobbin_destroy(pool);
 }
 
+static int cancel_group(void *group)
+{
+    bobbin_group_cancel(group);
+    return 0;
+}
+
+static int await_idleness(void *pool)
+{
+    return (int)bobbin_wait_idle(pool, BOBBIN_FOREVER);
+}
+
+struct last_call {
+    bobbin_pool *pool;
+    bobbin_group *group;
+    outsider waiter, canceller;
+};
+
+/* The call that this is in keeps the pool from being idle, and is the last thing left in it. */
+static void invite_company(void *subject, bobbin_status status, int result)
+{
+    (void)status, (void)result;
+    struct last_call *call = subject;
+    outsider_start(&call->waiter, await_idleness, call->pool);
+    scheduler_sleep(NULL, scheduler_now() + BOBBIN_MS(10));
+    outsider_start(&call->canceller, cancel_group, call->group);
+}
+
+RACY_SCENE(a_call_that_comes_as_the_pool_ends_strands_no_idle_waiter)
+{
+    struct last_call call = {.pool = pool_of(bobbin_config_single())};
+    bobbin_task task = {.run = task_nothing, .arg = &call, .done = invite_company};
+    EXPECT_OK(bobbin_group_create(&call.group, call.pool, NULL));
+    bobbin_pause(call.pool);
+    EXPECT_OK(bobbin_submit(call.pool, &task, NULL));
+    bobbin_shutdown_now(call.pool, NULL, NULL);
+    EXPECT_OK((bobbin_status)outsider_join(&call.waiter));
+    outsider_join(&call.canceller);
+    bobbin_group_destroy(call.group);
+    bobbin_destroy(call.pool);
+}
+
 enum {
     PARTY = 4
 };
