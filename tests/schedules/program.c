@@ -93,8 +93,11 @@ static void expect_recovery(race *round, rng *random)
     submission how = {.by = BY_SUBMIT_WITHIN, .with_future = true, .timeout = BOBBIN_FOREVER};
     ticket *task = ticket_submit(&self, how);
     EXPECT_STATUS(task->admission, round->closed ? BOBBIN_SHUTDOWN : BOBBIN_OK);
-    if (task->future)
-        EXPECT(ticket_wait(task, BOBBIN_FOREVER) != BOBBIN_NO_RESOURCES);
+    /* The task itself may release its future. */
+    if (!ticket_borrow_future(task))
+        return;
+    EXPECT(ticket_wait(task, BOBBIN_FOREVER) != BOBBIN_NO_RESOURCES);
+    ticket_return_future(task);
 }
 
 static void race_under_watch(race *round, rng *random)
