@@ -158,7 +158,8 @@ static bool check_none_is_ignored(const arguments *given, const workload *load, 
                            "--tasks that of the run");
     if (arguments_get(given, "variation") && load->distribution != SERVICE_LOGNORMAL)
         return fail(error, "variation needs --distribution lognormal");
-    if (arguments_get(given, "burst") && load->every == 0 && load->tasks > load->burst)
+    bool is_one_burst = arguments_get(given, "burst") && load->rate == 0 && load->every == 0;
+    if (is_one_burst && load->tasks > load->burst)
         return fail(error, "more tasks than one burst need --every, to say when it repeats");
     return true;
 }

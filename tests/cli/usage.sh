@@ -31,6 +31,10 @@ test_an_option_is_not_silently_overruled() {
         --distribution lognormal
 }
 
+test_a_rate_can_replace_a_demos_burst() {
+    expect_json '.submitted == 5' demo grow --burst 0 --rate 10 --tasks 5
+}
+
 test_bad_usage() {
     expect_refusal "not 'simulate'" simulate
     expect_refusal "'--cores': unknown option" sim --cores 2
