@@ -5,6 +5,8 @@
  *   f   forks a child with a pool of its own; the line is the child's PID
  *
  * It exits at the end of its input. */
+#include "support/process.h"
+
 #include <bobbin/bobbin.h>
 
 #include <stdio.h>
@@ -45,9 +47,7 @@ static void say_pid(void)
 
 static void fork_child(void)
 {
-    pid_t child = fork();
-    require(child >= 0);
-    if (child != 0)
+    if (process_fork() != 0)
         return;
     named_pool("child");
     say_pid();

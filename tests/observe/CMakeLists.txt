@@ -24,8 +24,7 @@ bobbin_test(observe_scale SOURCES scale.c LIBRARY bobbin_static)
 target_link_options(test_observe_scale PRIVATE LINKER:--wrap=strcmp,--wrap=clock_gettime)
 
 add_executable(traced_program traced_program.c)
-target_compile_definitions(traced_program PRIVATE _GNU_SOURCE)
-target_link_libraries(traced_program PRIVATE bobbin_static bobbin_warnings)
+target_link_libraries(traced_program PRIVATE test_support bobbin_static bobbin_warnings)
 target_link_options(traced_program PRIVATE LINKER:--wrap=write)
 bobbin_add_shell_tests(environment.sh "PROGRAM=$<TARGET_FILE:traced_program>"
                        "PLATFORM=${BOBBIN_PLATFORM}")

@@ -1,5 +1,7 @@
 /* usage: traced_program ENDING POOLS TASKS
  * A program that knows nothing of tracing. It gives each pool that many tasks, then ends. */
+#include "support/process.h"
+
 #include <bobbin/bobbin.h>
 
 #include <signal.h>
@@ -42,18 +44,18 @@ static bobbin_pool *used_pool(long tasks)
 
 static void let_child_exit(void)
 {
-    pid_t child = fork();
+    pid_t child = process_fork();
     if (child == 0)
         exit(EXIT_SUCCESS);
-    require(child > 0 && waitpid(child, NULL, 0) == child);
+    require(waitpid(child, NULL, 0) == child);
 }
 
 static void let_child_trace_one_task(void)
 {
-    pid_t child = fork();
+    pid_t child = process_fork();
     if (child == 0)
         _exit(execl("/proc/self/exe", "child", "destroy", "1", "1", NULL));
-    require(child > 0 && waitpid(child, NULL, 0) == child);
+    require(waitpid(child, NULL, 0) == child);
 }
 
 static void exit_in_visitor(void *unused, const bobbin_task *task)

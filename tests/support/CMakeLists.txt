@@ -13,10 +13,12 @@ else()
 endif()
 set_target_properties(test_support PROPERTIES POSITION_INDEPENDENT_CODE ON)
 target_include_directories(test_support PUBLIC .. ${PROJECT_SOURCE_DIR}/include)
+string(REGEX MATCH address asan "${BOBBIN_SANITIZE}")
 target_compile_definitions(test_support PUBLIC _GNU_SOURCE
     ON_PLAIN_POSIX=$<STREQUAL:${BOBBIN_PLATFORM},posix>
     ON_WINDOWS=$<STREQUAL:${BOBBIN_PLATFORM},windows>
     UNDER_EMULATOR=$<BOOL:${BOBBIN_UNDER_EMULATOR}>
+    UNDER_ASAN=$<BOOL:${asan}>
     UNDER_TOOL=$<BOOL:${BOBBIN_UNDER_TOOL}>
 )
 target_link_libraries(test_support PRIVATE bobbin_warnings)

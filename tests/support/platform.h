@@ -4,9 +4,9 @@
 
 #include "support/expect.h"
 
-/* The build defines each of ON_PLAIN_POSIX, ON_WINDOWS, UNDER_EMULATOR and UNDER_TOOL as 0 or 1. A
- * tool is an emulator, a sanitizer or gcov: each slows a program, and has memory and locks of its
- * own. */
+/* The build defines each of ON_PLAIN_POSIX, ON_WINDOWS, UNDER_EMULATOR, UNDER_ASAN and UNDER_TOOL
+ * as 0 or 1. A tool is an emulator, a sanitizer or gcov: each slows a program, and has memory and
+ * locks of its own. */
 
 #define NEEDS_LINUX(feature) SKIP_IF(ON_PLAIN_POSIX || ON_WINDOWS, "this platform has no " feature)
 #define NEEDS_THREAD_EXIT() SKIP_IF(ON_WINDOWS, "on Windows a task must not end its thread")

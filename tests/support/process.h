@@ -9,7 +9,8 @@ bool thread_exists(int id);
 bool thread_is_asleep(int id);
 /* How often the thread has given up its CPU to wait. */
 long thread_sleep_count(int id);
-/* Waits until those threads all sleep at once. */
+/* Whether those threads all sleep at once, and a wait until they do. */
+bool threads_are_at_rest(const int *ids, size_t count);
 void threads_await_rest(const int *ids, size_t count);
 /* The same, then watches them for a while, and fails if one wakes. */
 void threads_expect_quiet(const int *ids, size_t count);
@@ -32,7 +33,11 @@ bool library_is_loaded(const char *path);
 /* Sets `*function` to that symbol of an open library. It must be there. */
 void find_function(void *library, const char *name, void *function);
 
-/* Runs `run(arg)` in a fork()ed child, which then leaves by _exit. Returns the exit status. On
+/* fork(), which must succeed. AddressSanitizer's malloc lets a child inherit its locks held, as by
+ * a thread that is starting, so under it this first waits until the other threads sleep. */
+int process_fork(void);
+
+/* Runs `run(arg)` in such a child, which then leaves by _exit. Returns the exit status. On
  * Windows it skips the test. */
 int run_in_child(bobbin_fn *run, void *arg);
 

@@ -16,7 +16,7 @@ static long total_sleeps(const int *ids, size_t count)
 }
 
 /* Two equal readings show that all slept at once, so that none is only waiting for a lock. */
-static bool all_at_rest(const int *ids, size_t count)
+bool threads_are_at_rest(const int *ids, size_t count)
 {
     long first = total_sleeps(ids, count);
     return first >= 0 && total_sleeps(ids, count) == first;
@@ -24,7 +24,7 @@ static bool all_at_rest(const int *ids, size_t count)
 
 void threads_await_rest(const int *ids, size_t count)
 {
-    AWAIT(all_at_rest(ids, count));
+    AWAIT(threads_are_at_rest(ids, count));
 }
 
 void threads_expect_quiet(const int *ids, size_t count)

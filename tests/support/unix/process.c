@@ -1,8 +1,9 @@
 #include "support/process.h"
 
-#include "support/expect.h"
+#include "support/sync.h"
 
 #include <ctype.h>
+#include <dirent.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <limits.h>
@@ -17,7 +18,8 @@
 #include <unistd.h>
 
 enum {
-    STATUS_FILE_SIZE = 16384
+    STATUS_FILE_SIZE = 16384,
+    MOST_THREADS_AT_A_FORK = 1024
 };
 
 /* "" if the thread has gone. */
@@ -155,10 +157,34 @@ void find_function(void *library, const char *name, void *function)
     memcpy(function, &address, sizeof address);
 }
 
-int run_in_child(bobbin_fn *run, void *arg)
+static bool other_threads_are_at_rest(void)
 {
+    int ids[MOST_THREADS_AT_A_FORK];
+    size_t count = 0;
+    DIR *threads = opendir("/proc/self/task");
+    EXPECT(threads != NULL);
+    for (const struct dirent *entry; (entry = readdir(threads)) != NULL;) {
+        int id = (int)strtol(entry->d_name, NULL, 10);
+        EXPECT(count < MOST_THREADS_AT_A_FORK);
+        if (id != 0 && id != thread_id())
+            ids[count++] = id;
+    }
+    closedir(threads);
+    return threads_are_at_rest(ids, count);
+}
+
+int process_fork(void)
+{
+    if (UNDER_ASAN)
+        AWAIT(other_threads_are_at_rest());
     pid_t child = fork();
     EXPECT(child >= 0);
+    return child;
+}
+
+int run_in_child(bobbin_fn *run, void *arg)
+{
+    pid_t child = process_fork();
     if (child == 0)
         _exit(run(arg));
     int status = 0;
