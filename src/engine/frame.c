@@ -1,5 +1,11 @@
 #include "engine/frame.h"
 
+#include <limits.h>
+
+enum {
+    REUSED_NUMBERS = 64
+};
+
 static THREAD_LOCAL struct thread_state current_thread;
 
 /* A thread has one private stack of forks, which belongs to its innermost frame. */
@@ -16,11 +22,25 @@ ALWAYS_INLINE struct worker *own_worker(const bobbin_pool *pool)
     return worker && worker->pool == pool ? worker : NULL;
 }
 
+/* A thread that has the identity of one that has ended takes its number, and so the counters that
+ * it kept. Else, where threads come and go, every stripe would soon belong to the dead. */
+static unsigned number_this_thread(void)
+{
+    static ATOMIC(uintptr_t) numbered[REUSED_NUMBERS];
+    static ATOMIC(unsigned) others;
+    uintptr_t identity = os_thread_identity();
+    for (unsigned index = 0; index < REUSED_NUMBERS; index++) {
+        uintptr_t holder = load_relaxed(&numbered[index]);
+        if (holder == identity || (holder == 0 && cas_relaxed(&numbered[index], &holder, identity)))
+            return index + 1;
+    }
+    return REUSED_NUMBERS + 1 + add_relaxed(&others, 1) % (UINT_MAX - REUSED_NUMBERS);
+}
+
 static OUT_OF_LINE void pool_meet_caller(bobbin_pool *pool)
 {
-    static ATOMIC(unsigned) threads_numbered;
-    while (current_thread.number == 0)
-        current_thread.number = add_relaxed(&threads_numbered, 1);
+    if (current_thread.number == 0)
+        current_thread.number = number_this_thread();
     unsigned nobody = 0;
     cas_relaxed(&pool->outside[current_thread.number & (pool->outside_stripes - 1)].owner, &nobody,
                 current_thread.number);

@@ -74,7 +74,8 @@ struct listing {
     bobbin_pool *next_at_exit; /* observe/auto_trace.c */
 };
 
-/* The first thread of a stripe to come keeps its counters, and so needs no locked instruction. */
+/* The first thread of a stripe to come keeps its counters, and so needs no locked instruction. It
+ * is known by its number, which may pass to a later thread. */
 struct outside_stripe {
     OWN_LINE ATOMIC(unsigned) owner;
     OWN_LINE struct counters counters;

@@ -83,6 +83,9 @@ INTERNAL bool os_thread_start_inheriting(os_thread *thread, size_t stack_size,
                                          void *(*entry)(void *), void *arg);
 /* Only for a thread that was started here. */
 INTERNAL os_thread os_thread_self(void);
+/* For any thread. It is not 0, and no other living thread has it. A new thread often has that of
+ * one that has ended, and then sees all that that one did. */
+INTERNAL uintptr_t os_thread_identity(void);
 INTERNAL void os_thread_detach(os_thread thread);
 /* Waits for the thread to exit. A thread that joins itself is detached instead. */
 INTERNAL void os_thread_join(os_thread thread);

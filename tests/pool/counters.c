@@ -59,6 +59,34 @@ static int submit_stream(void *pool)
     return 0;
 }
 
+enum {
+    SUBMITS_OF_A_VISITOR = 500
+};
+
+static int submit_and_leave(void *pool)
+{
+    for (int i = 0; i < SUBMITS_OF_A_VISITOR; i++)
+        EXPECT_OK(bobbin_execute(pool, task_nothing, NULL));
+    return 0;
+}
+
+/* Each starts while others are at work, and may take over the counters of one that has ended. */
+TEST(threads_that_come_and_go_are_counted_exactly)
+{
+    outsider visitors[6];
+    const size_t visits = 20 * COUNT_OF(visitors);
+    bobbin_pool *pool = pool_of(bobbin_config_fixed(2));
+    for (size_t visit = 0; visit < visits + COUNT_OF(visitors); visit++) {
+        outsider *visitor = &visitors[visit % COUNT_OF(visitors)];
+        if (visit >= COUNT_OF(visitors))
+            outsider_join(visitor);
+        if (visit < visits)
+            outsider_start(visitor, submit_and_leave, pool);
+    }
+    EXPECT_STAT(pool, accepted, visits * SUBMITS_OF_A_VISITOR);
+    pool_finish(pool);
+}
+
 TEST(snapshots_under_load_are_plausible_and_never_go_back)
 {
     bobbin_pool *pool = pool_of(config_of(1, 3, 64, BOBBIN_POLICY_BLOCK));

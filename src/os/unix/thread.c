@@ -99,6 +99,11 @@ os_thread os_thread_self(void)
     return pthread_self();
 }
 
+uintptr_t os_thread_identity(void)
+{
+    return (uintptr_t)pthread_self();
+}
+
 void os_thread_detach(os_thread thread)
 {
     pthread_detach(thread);

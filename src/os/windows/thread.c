@@ -72,6 +72,11 @@ os_thread os_thread_self(void)
     return own_handle;
 }
 
+uintptr_t os_thread_identity(void)
+{
+    return (uintptr_t)&own_handle;
+}
+
 void os_thread_detach(os_thread thread)
 {
     CloseHandle(thread);

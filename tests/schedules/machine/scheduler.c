@@ -270,6 +270,11 @@ void scheduler_spawn(void (*body)(void *), void *arg)
     fresh->alive = true;
 }
 
+size_t scheduler_place(void)
+{
+    return (size_t)(current - threads);
+}
+
 uint64_t scheduler_run(uint64_t seed, void (*program)(void *), void *arg)
 {
     strategy_begin(seed);

@@ -28,6 +28,8 @@ void scheduler_without_steps(void (*action)(void));
 unsigned scheduler_choose(unsigned bound);
 
 void scheduler_spawn(void (*body)(void *), void *arg);
+/* The caller's, among the living threads. A new thread takes the first that is free. */
+size_t scheduler_place(void);
 _Noreturn void scheduler_exit(void);
 /* Fails the test. With BOBBIN_STACKS in the environment, it first prints every stack. */
 _Noreturn void scheduler_fail(const char *why);

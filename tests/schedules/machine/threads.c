@@ -127,6 +127,11 @@ os_thread os_thread_self(void)
     return (os_thread)self;
 }
 
+uintptr_t os_thread_identity(void)
+{
+    return scheduler_place() + 1;
+}
+
 void os_thread_detach(os_thread thread)
 {
     simulated_thread *other = (simulated_thread *)thread;

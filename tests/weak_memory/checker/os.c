@@ -176,6 +176,11 @@ os_thread os_thread_self(void)
     return checker_self();
 }
 
+uintptr_t os_thread_identity(void)
+{
+    return (uintptr_t)checker_self() + 1;
+}
+
 /* A run ends when all its threads have, joined or not. */
 void os_thread_detach(os_thread thread)
 {
