@@ -52,7 +52,6 @@ void timers_set_thread(struct timers *timers, bool has_thread)
 void timers_wake(struct timers *timers)
 {
     assert(lock_is_held(&timers->lock));
-    timers->wakes_at = DEADLINE_PASSED;
     event_signal(&timers->alarm);
 }
 
@@ -63,8 +62,10 @@ static void timers_arm(struct timers *timers, bobbin_future *header, bool is_del
     header->timer_is_delay = is_delay;
     bump_owned(&timers->scheduled, is_delay);
     wheel_add(timers->wheel, timer);
-    if (timer->at < timers->wakes_at)
+    if (timer->at < timers->wakes_at) {
+        timers->wakes_at = timer->at;
         timers_wake(timers);
+    }
 }
 
 static void timers_note_removal(struct timers *timers, const bobbin_future *header)
@@ -208,11 +209,11 @@ bool timers_are_done(struct timers *timers)
 bool timers_await_due(struct timers *timers)
 {
     int64_t next = wheel_next(timers->wheel);
-    if (next <= os_now())
+    int64_t now = os_now();
+    if (next <= now)
         return true;
-    timers->wakes_at = next;
-    event_wait_unlocking(&timers->alarm, &timers->lock, next, NULL);
-    timers->wakes_at = DEADLINE_PASSED;
+    timers->wakes_at = timers->wakes_at > now ? time_earlier(timers->wakes_at, next) : next;
+    event_wait_unlocking(&timers->alarm, &timers->lock, timers->wakes_at, NULL);
     return false;
 }
 

@@ -8,7 +8,8 @@
  * and does nothing if it fires first.
  *
  * The timer thread notes under the lock when it will next wake. So arming signals it only for an
- * earlier time, and disarming never does. */
+ * earlier time, and disarming never does. It keeps to that time even if the timer has gone: else
+ * each of a stream of timeouts that are soon cancelled would have to wake it. */
 #ifndef BOBBIN_TIMER_TIMERS_H
 #define BOBBIN_TIMER_TIMERS_H
 
@@ -18,7 +19,7 @@
 struct timers {
     OWN_LINE struct lock lock;
     struct wheel *wheel;      /* NULL until the first timer thread starts */
-    int64_t wakes_at;         /* DEADLINE_PASSED while the thread is awake */
+    int64_t wakes_at;         /* the thread looks at the wheel by then, or is about to */
     ATOMIC(size_t) scheduled; /* also read with no lock */
     size_t expected;          /* tasks that have a timer and sources, and have not ended */
     bool has_thread;

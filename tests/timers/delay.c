@@ -84,6 +84,27 @@ TEST(a_cancel_frees_the_timer_at_once)
     finish(pool);
 }
 
+TEST(timers_that_are_cancelled_at_once_wake_their_thread_only_twice_a_delay)
+{
+    const int64_t delay = 100;
+    bobbin_pool *pool = fixed_pool(1);
+    job first = {0};
+    SUBMIT(pool, &first, .delay = 1);
+    clock_run_to(delay);
+    EXPECT_RAN_AT(&first, 1);
+    for (int round = 0; round < 20; round++) {
+        unsigned wake_ups = clock_wake_ups();
+        for (int64_t end = clock_now() + delay; clock_now() < end; clock_run_to(clock_now() + 10)) {
+            job unneeded = {0};
+            EXPECT_OK(job_try(pool, &unneeded, (bobbin_task){.delay = delay}));
+            EXPECT_OK(job_cancel(&unneeded));
+            EXPECT_DROPPED(&unneeded, BOBBIN_CANCELLED, clock_now());
+        }
+        EXPECT(clock_wake_ups() - wake_ups <= 2);
+    }
+    finish(pool);
+}
+
 TEST_EACH(delayed_tasks_pass_the_queues_bound, BOBBIN_POLICY_DISCARD_OLDEST + 1)
 {
     bobbin_pool *pool = pool_of(config_of(1, 1, 1, (bobbin_policy)variant));
