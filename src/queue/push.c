@@ -1,7 +1,14 @@
 #include "queue/push.h"
 
+#include "core/deadline.h"
+
+/* Longer than it takes to open a window when a few threads share the tail. */
+#define USUAL_OPENING INT64_C(800)
+#define LONGEST_STAND_OFF BOBBIN_US(30)
+
 enum {
     PUSH_PREFETCH = 16,
+    STAND_OFF_PER_DELAY = 12,
     /* With several lanes, a grant leaves some credit for the others. */
     CREDIT_SHARES = 4
 };
@@ -104,9 +111,23 @@ static bool queue_open_tail(struct queue *queue, struct lane *lane, enum pass pa
     return true;
 }
 
+/* lane_lock_to_open, for a pusher. Each draw that fails takes the tail's line ahead of the opener,
+ * so a slow opening shows a crowd that is larger than the line can serve. Those who waited longest
+ * stand off for the next few windows. */
+static bool lane_lock_to_open_tail(struct lane *lane)
+{
+    int64_t since = lock_seems_held(&lane->lock) ? os_stopwatch() : 0;
+    if (lane_lock_to_open(lane))
+        return true;
+    int64_t delay = since != 0 ? os_stopwatch() - since - USUAL_OPENING : 0;
+    if (delay > 0)
+        spin_quietly(time_earlier(delay * STAND_OFF_PER_DELAY, LONGEST_STAND_OFF));
+    return false;
+}
+
 static bool queue_refill_tail(struct queue *queue, struct lane *lane, enum pass pass)
 {
-    if (!lane_lock_to_open(lane))
+    if (!lane_lock_to_open_tail(lane))
         return true;
     bool open = queue_open_tail(queue, lane, pass);
     lock_release(&lane->lock);

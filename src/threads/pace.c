@@ -4,7 +4,9 @@
 
 #define TINY_TASK INT64_C(250)
 /* Pushes that come faster than this, from several threads, are queueing for the tail's line. */
-#define CROWDED_PUSH INT64_C(60)
+#define CROWDED_PUSH INT64_C(50)
+/* No crowd pushes this fast. */
+#define LONE_PUSH INT64_C(32)
 #define BATCH_PAUSE BOBBIN_US(2)
 /* A worker that runs dry again this soon was woken for less than the wake-up cost. */
 #define QUICK_CYCLE BOBBIN_US(30)
@@ -48,7 +50,7 @@ static bool others_keep_pace(struct worker *worker, struct lane_sample before, b
     int64_t others = pool_workers_at_work(worker->pool) - 1;
     return others > 0 &&
            (is_faster_than(TINY_TASK, now.passed - before.passed, elapsed * others) ||
-            (submits && is_faster_than(CROWDED_PUSH, now.begun - before.begun, elapsed)));
+            (submits && is_faster_than(LONE_PUSH, now.begun - before.begun, elapsed)));
 }
 
 static void nap_between_tasks(struct worker *worker)
@@ -91,6 +93,10 @@ OUT_OF_LINE void pace_submitting_worker(struct worker *worker)
     if (!submits || pool->queue.lane_count > 1 || worker_activity(worker) != ACTIVITY_BUSY)
         return;
     struct lane_sample before = pace->sample;
+    /* A worker that has the lane to itself is spared the clock. */
+    pace->sample.begun = load_relaxed(&pool->queue.lanes->blocks_begun);
+    if (pace->sample.begun - before.begun <= 1)
+        return;
     pace->sample = sample_lane(worker);
     if (is_faster_than(CROWDED_PUSH, pace->sample.begun - before.begun,
                        pace->sample.at - before.at))
