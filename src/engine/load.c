@@ -117,7 +117,8 @@ size_t pool_held(bobbin_pool *pool)
 /* In the order in which tasks move. One that is in between is in a call. */
 bool pool_has_unstarted(bobbin_pool *pool)
 {
-    if (pool_waiting(pool) != 0)
+    /* The first is only for speed: the second visits every worker. */
+    if (timers_scheduled(&pool->timers) != 0 || pool_waiting(pool) != 0)
         return true;
     lock_acquire(&pool->timers.lock);
     bool is_scheduled = timers_scheduled(&pool->timers) != 0;
@@ -125,16 +126,25 @@ bool pool_has_unstarted(bobbin_pool *pool)
     return is_scheduled || pool_held(pool) != 0 || queue_length(&pool->queue) != 0;
 }
 
-static bool follow_ups_may_come(bobbin_pool *pool)
+/* To find that none does takes a look at every worker, and each asks as it retires. So that answer
+ * stands for all but the last, which alone must not be wrong: any other can be started again. */
+static bool work_remains(bobbin_pool *pool)
 {
-    return pool_state(pool) == BOBBIN_STATE_SHUTDOWN &&
-           (sharing_is_busy(&pool->sharing) || (pool->lifecycle.draining && !pool_is_idle(pool)));
+    struct lifecycle *lifecycle = &pool->lifecycle;
+    bool is_shut_down = pool_state(pool) == BOBBIN_STATE_SHUTDOWN;
+    if (is_shut_down && sharing_is_busy(&pool->sharing))
+        return true;
+    if (lifecycle->has_run_dry && roster_counted(&pool->roster) > 1)
+        return false;
+    bool remains = (lifecycle->draining && !pool_is_idle(pool)) || pool_has_unstarted(pool);
+    lifecycle->has_run_dry = is_shut_down && !remains;
+    return remains;
 }
 
-static int64_t idle_timeout_if(bobbin_pool *pool, bool work_remains)
+static int64_t idle_timeout_if(bobbin_pool *pool, bool has_work)
 {
     return policy_idle_timeout(&pool->config, pool_state(pool), roster_counted(&pool->roster),
-                               work_remains);
+                               has_work);
 }
 
 bool pool_waits_for_last_task(bobbin_pool *pool)
@@ -144,6 +154,5 @@ bool pool_waits_for_last_task(bobbin_pool *pool)
 
 int64_t pool_idle_timeout(bobbin_pool *pool)
 {
-    return idle_timeout_if(pool, pool_waits_for_last_task(pool) &&
-                                     (follow_ups_may_come(pool) || pool_has_unstarted(pool)));
+    return idle_timeout_if(pool, pool_waits_for_last_task(pool) && work_remains(pool));
 }

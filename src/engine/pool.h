@@ -20,7 +20,8 @@ struct lifecycle {
     ATOMIC(bool) was_stopped;  /* likewise */
     /* Likewise: how long a worker may park without asking under the lock. 0 if it must ask. */
     ATOMIC(int64_t) idle_timeout;
-    bool draining; /* shut down, but open to follow-ups */
+    bool draining;    /* shut down, but open to follow-ups */
+    bool has_run_dry; /* shut down, and no work was left; no worker has started since */
     bool paused;
     bool detached;
     bool watches_tasks_in_calls;

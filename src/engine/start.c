@@ -39,6 +39,7 @@ void worker_activate(struct worker *worker, const struct entry *first_task)
 {
     bobbin_pool *pool = worker->pool;
     roster_add(&pool->roster, worker);
+    pool->lifecycle.has_run_dry = false;
     worker->caller =
         (struct caller){&worker->counters, worker->index % pool->worker_stripes, false};
     worker->taker = (struct taker){.stripe = worker->caller.stripe, .random = worker->index};

@@ -16,6 +16,8 @@
 
 enum {
     POLLS_PER_LOOK = 8,
+    /* On a small machine, a few more than it has CPUs. A crowd needs the CPU more. */
+    MOST_AWAKE_FOR_LONE_SPINNER = 16,
     /* So that a burst ramps up in logarithmic time. */
     SUCCESSORS = 5
 };
@@ -132,7 +134,8 @@ static bool search_may_spin(struct worker *worker)
     bool has_forks = worker->last_shared == SHARED_FORK;
     unsigned most = has_forks ? pool->cpus - 1 : pool->cpus / 2;
     return worker->last_shared != SHARED_LOOP && queue_flow(&pool->queue) != FLOW_ONLY_WAITERS &&
-           idle_searching(&pool->idle) <= most && (awake <= pool->cpus || most == 1) &&
+           idle_searching(&pool->idle) <= most &&
+           awake <= (most == 1 ? MOST_AWAKE_FOR_LONE_SPINNER : pool->cpus) &&
            (has_forks || spin_is_worthwhile(&worker->search_spin));
 }
 

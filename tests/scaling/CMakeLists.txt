@@ -7,6 +7,11 @@ endif()
 add_library(bobbin_counted STATIC ${BOBBIN_SOURCES})
 target_link_libraries(bobbin_counted PUBLIC bobbin_internal)
 target_compile_options(bobbin_counted PRIVATE -fsanitize-coverage=trace-pc)
+# How many turns a spin takes depends on time.
+set_source_files_properties(${PROJECT_SOURCE_DIR}/src/core/lock.c
+                            ${PROJECT_SOURCE_DIR}/src/core/spin.c
+                            ${PROJECT_SOURCE_DIR}/src/os/unix/clock.c
+                            PROPERTIES COMPILE_OPTIONS -fno-sanitize-coverage=trace-pc)
 set_target_properties(bobbin_counted PROPERTIES EXPORT_COMPILE_COMMANDS OFF)
 
-bobbin_test(scaling SOURCES operations.c steps.c LIBRARY bobbin_counted)
+bobbin_test(scaling SOURCES operations.c steps.c threads.c LIBRARY bobbin_counted)
