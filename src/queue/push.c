@@ -113,13 +113,15 @@ static bool queue_open_tail(struct queue *queue, struct lane *lane, enum pass pa
 
 /* lane_lock_to_open, for a pusher. Each draw that fails takes the tail's line ahead of the opener,
  * so a slow opening shows a crowd that is larger than the line can serve. Those who waited longest
- * stand off for the next few windows. */
+ * stand off for the next few windows. A wait in which no block was begun was only for takers. */
 static bool lane_lock_to_open_tail(struct lane *lane)
 {
+    unsigned begun = load_relaxed(&lane->blocks_begun);
     int64_t since = lock_seems_held(&lane->lock) ? os_stopwatch() : 0;
     if (lane_lock_to_open(lane))
         return true;
-    int64_t delay = since != 0 ? os_stopwatch() - since - USUAL_OPENING : 0;
+    bool was_for_tail = since != 0 && begun != load_relaxed(&lane->blocks_begun);
+    int64_t delay = was_for_tail ? os_stopwatch() - since - USUAL_OPENING : 0;
     if (delay > 0)
         spin_quietly(time_earlier(delay * STAND_OFF_PER_DELAY, LONGEST_STAND_OFF));
     return false;
